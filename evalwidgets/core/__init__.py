@@ -1,0 +1,1 @@
+"""The numbers: NumPy and pandas, with no drawing and no widgets."""
