@@ -1,0 +1,155 @@
+"""A chart as frozen data: two axes and a few kinds of mark.
+
+A channel is a number, an array or a formula. A formula is worked out at the operating points that the mark's `at`
+picks from its `model`, so a chart follows the threshold with no help from Python. Besides metric keys and the mark's
+own `data`, it may name `tp`, `fp`, `fn` and `tn` (rescaled when a prevalence is set), `real_tp` and its kin (never
+rescaled), `threshold`, `cost` (the mean a row) and `cost_slope` (of a line of equal cost on the ROC plot).
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Channel: TypeAlias = float | str | NDArray[np.float64]
+Scale: TypeAlias = Literal["linear", "log", "logit"]
+Corner: TypeAlias = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
+
+# "current" is the threshold's point, "edited" the what-if matrix (no point if there is none), and "shown" the
+# what-if matrix if there is one and the threshold's point otherwise.
+Points: TypeAlias = Literal[
+    "current", "edited", "shown", "all", "hull", "nobody", "everybody", "cheapest", "near_cheapest"
+]
+
+
+@dataclass(frozen=True)
+class Value:
+    """A live number inside some words: a formula at one operating point, less the same for the model `minus`."""
+
+    formula: str
+    model: int
+    format: Literal["metric", "signed", "count", "percent"] = "metric"
+    at: Points = "shown"
+    minus: int | None = None
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A live phrase: the threshold ("0.35"), the rule ("≥ 0.35"), or the warning that a baseline is not beaten."""
+
+    name: Literal["threshold", "rule", "baseline_warning"]
+    model: int
+    at: Points = "current"
+
+
+# Parts, and no template language, so that nothing in a user's label can be taken for a placeholder.
+Words: TypeAlias = str | tuple[str | Value | Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """An axis. With no `domain` it fits zero and the marks; with no `ticks` it picks round ones."""
+
+    label: str
+    domain: tuple[float, float] | None = None
+    scale: Scale = "linear"
+    ticks: tuple[tuple[float, str], ...] | None = None
+    percent: bool = False
+    grid: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """What all marks share. `color` is a key of the theme's palette."""
+
+    model: int | None = None
+    at: Points = "current"
+    data: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    color: str = "ink"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line(Mark):
+    """A line, broken at NaN. With `step`, each y holds from the x before it to its own. `fill` shades down to zero."""
+
+    x: Channel
+    y: Channel
+    label: Words = ""
+    style: Literal["bold", "thin", "dashed"] = "bold"
+    step: bool = False
+    fill: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Band(Mark):
+    """A pale region between two lines. An infinite bound reaches the edge of the chart."""
+
+    x: Channel
+    low: Channel
+    high: Channel
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bars(Mark):
+    """Solid rectangles."""
+
+    x0: Channel
+    x1: Channel
+    y0: Channel
+    y1: Channel
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Mark):
+    """A dashed line across the chart, at `x` or at `y`.
+
+    A `handle` is vertical and solid, stops at the edge when it is off the scale, and drags its model's threshold. Its
+    label sits in a pill above the chart, between the two captions in `sides`.
+    """
+
+    x: Channel | None = None
+    y: Channel | None = None
+    label: Words = ""
+    handle: bool = False
+    sides: tuple[str, str] = ("", "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point(Mark):
+    """Dots, with error bars from `low` to `high`. A `handle` has a halo, and drags its model's threshold."""
+
+    x: Channel
+    y: Channel
+    low: Channel | None = None
+    high: Channel | None = None
+    label: Words = ""
+    handle: bool = False
+    hollow: bool = False
+    guides: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Mark):
+    """A bold `label` and a plain `detail` in a corner, stacked with the others there.
+
+    Unless it is `pinned`, the stack moves to another corner when the data are in its way.
+    """
+
+    label: Words
+    detail: Words = ""
+    corner: Corner = "bottom-right"
+    pinned: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A whole chart. `title` names it for screen readers and captions; `aspect` is height over width."""
+
+    title: str
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    aspect: float = 1.0
+    drag: Literal["nearest", "x"] = "nearest"

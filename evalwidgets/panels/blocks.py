@@ -1,0 +1,220 @@
+"""The pieces that a view is made of.
+
+Still blocks can be drawn by any renderer. Live blocks are the browser's to draw; `freeze` turns them into still ones
+for figures, text and pages without scripts.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from evalwidgets.charts.description import Chart, Words
+
+Cell: TypeAlias = Literal["tp", "fp", "fn", "tn"]
+Changes: TypeAlias = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Any piece of a view."""
+
+
+# Still blocks
+
+
+@dataclass(frozen=True)
+class Card(Block):
+    """A whole view: a heading, its controls and its body."""
+
+    title: str
+    subtitle: str
+    controls: tuple[Block, ...]
+    children: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Stack(Block):
+    """Blocks one above another, under an optional heading."""
+
+    children: tuple[Block, ...]
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class Row(Block):
+    """Blocks side by side in proportion to `widths`, which are also the fewest pixels each needs before they stack."""
+
+    children: tuple[Block, ...]
+    widths: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Plot(Block):
+    """A chart."""
+
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Note(Block):
+    """A sentence or two, after a bold headline. One with no words is left out."""
+
+    text: Words
+    headline: Words = ""
+    tone: Literal["plain", "verdict", "caution"] = "plain"
+    action: "Button | None" = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Words in a table."""
+
+    text: Words
+    color: str = "ink"
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Whisker:
+    """A dot and its interval in a table, on a track from `domain[0]` to `domain[1]` with a tick at `reference`.
+
+    Any of the four numbers may be NaN, and is then not drawn.
+    """
+
+    value: float
+    low: float
+    high: float
+    domain: tuple[float, float]
+    reference: float
+    color: str = "model-0"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A table's column. An `optional` one is dropped where the page is narrow."""
+
+    heading: str
+    align: Literal["left", "right", "track"] = "right"
+    color: str = "muted"
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Table(Block):
+    """Rows of entries. The first column names the row."""
+
+    title: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Entry | Whisker, ...], ...]
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One part of a `Shares` bar. Clicking it makes the `changes` to the settings."""
+
+    label: str
+    count: float
+    color: str
+    changes: Changes = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Shares(Block):
+    """One bar, split in proportion to counts."""
+
+    segments: tuple[Segment, ...]
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One cell of a `Grid`."""
+
+    text: str
+    caption: str
+    color: str
+
+
+@dataclass(frozen=True)
+class Grid(Block):
+    """A confusion matrix as it is printed: headings, coloured tiles and margins."""
+
+    row_headings: tuple[str, ...]
+    column_headings: tuple[str, ...]
+    tiles: tuple[tuple[Tile, ...], ...]
+    row_totals: tuple[str, ...]
+    column_totals: tuple[str, ...]
+    total: str
+
+
+# Live blocks
+
+
+@dataclass(frozen=True)
+class Matrix(Block):
+    """A model's 2×2 matrix. Unless it is `compact`, its cells can be edited and it has a toolbar."""
+
+    model: int
+    compact: bool = False
+    lists_rows: bool = False
+
+
+@dataclass(frozen=True)
+class Metrics(Block):
+    """A model's metrics with intervals and baselines: `keys` at first, all on request, and the chosen one worked."""
+
+    model: int
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class When(Block):
+    """A block that shows only while a condition holds for a model.
+
+    "tuned": the threshold was chosen on these rows. "trivial": the starting threshold flags nobody or everybody.
+    """
+
+    condition: Literal["edited", "tuned", "trivial", "reweighted"]
+    model: int
+    child: Block
+
+
+@dataclass(frozen=True)
+class NeedsRows(Block):
+    """A block that an edited matrix of one of `models` would contradict, and so hides."""
+
+    models: tuple[int, ...]
+    child: Block
+
+
+@dataclass(frozen=True)
+class Query(Block):
+    """A block that Python builds from the rows, for the settings named in `uses`. It is dimmed while out of date."""
+
+    name: str
+    models: tuple[int, ...]
+    uses: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Button(Block):
+    """A button that makes `changes` to the settings."""
+
+    label: str
+    changes: Changes
+
+
+@dataclass(frozen=True)
+class ThresholdBox(Block):
+    """A box in which to type a model's threshold."""
+
+    model: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Match(Block):
+    """A menu that moves one model's threshold until it matches the other's on a metric."""
+
+    models: tuple[int, int]
+    options: tuple[tuple[str, str], ...]
