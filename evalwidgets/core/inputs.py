@@ -1,0 +1,159 @@
+"""The one place where predictions are checked and become rows of plain arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices, Source
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.labels import encode_labels
+from evalwidgets.core.scores import Scores, read_scores
+
+FRACTIONAL = "Intervals and tests are unavailable: they count rows, and the weights are not whole numbers."
+GROUPED = "Intervals that count rows are unavailable: rows within a group are not independent."
+
+
+@dataclass(frozen=True, eq=False)
+class LabelRows:
+    """Checked rows. `truth` and `predictions` index into `labels`, which is (negative, positive) for two classes."""
+
+    labels: tuple[Any, ...]
+    truth: Codes
+    predictions: dict[str, Codes]
+    scores: dict[str, Scores]
+    weights: Floats | None
+    groups: Indices | None
+    n_dropped: int
+    source: Source
+
+    @property
+    def positive(self) -> Flags:
+        """Which rows belong to the positive one of two classes."""
+        return self.truth.view(np.bool_)
+
+    @cached_property
+    def fractional(self) -> bool:
+        """Whether some weight is not a whole number."""
+        return self.weights is not None and bool(np.any(self.weights != np.rint(self.weights)))
+
+    @property
+    def no_intervals(self) -> str:
+        """Why intervals that count independent rows are unavailable, or an empty string."""
+        return FRACTIONAL if self.fractional else GROUPED if self.groups is not None else ""
+
+    def tally(self, codes: Any, size: int) -> Floats:
+        """The total weight of the rows with each code."""
+        return np.bincount(codes, self.weights, size).astype(np.float64, copy=False)
+
+
+def _read_weights(column: Column) -> tuple[Floats, Flags]:
+    """The weights, NaN where missing, and which rows have a weight other than 0."""
+    present = ~column.gaps()
+    weights = np.full(len(column), np.nan)
+    if present.any():
+        weights[present] = column.take(None if present.all() else np.flatnonzero(present)).numbers()
+    if (bad := (weights < 0) | np.isinf(weights)).any():
+        raise InputError(
+            f"{column} is negative or infinite in {column.name_rows(bad)}. A weight says how many times a row "
+            "counts, so it must be 0 or more."
+        )
+    return weights, weights != 0
+
+
+def _complete_rows(columns: Sequence[Column], counted: Flags, missing: str) -> Flags:
+    if missing not in ("raise", "drop"):
+        raise InputError(f"missing must be 'raise' or 'drop', but is {missing!r}.")
+    complete = counted.copy()
+    for column in columns:
+        gaps = column.gaps() & counted
+        if not gaps.any():
+            continue
+        if missing == "raise":
+            raise InputError(
+                f"{column} has no value in {np.count_nonzero(gaps):,} of {len(column):,} rows "
+                f"({column.name_rows(gaps)}). Fill them in, or pass missing='drop' to leave those rows out."
+            )
+        complete &= ~gaps
+    if not complete.any():
+        cause = "every row lacks a value" if counted.any() else "every sample_weight is 0"
+        raise InputError(f"There are no rows to evaluate: {cause if len(counted) else 'y_true is empty'}.")
+    return complete
+
+
+def factorize(column: Column, *, sort: bool = False) -> tuple[Indices, Any]:
+    """Each row's group as an integer (-1 where missing), and the groups."""
+    try:
+        return pd.factorize(column.values, sort=sort)
+    except TypeError:
+        raise InputError(f"{column} must name one group a row, with a number or a text of one kind.") from None
+
+
+def _read_groups(column: Column, weights: Floats | None) -> Indices | None:
+    codes, names = factorize(column)
+    alone = len(names) == len(codes) and (weights is None or bool(np.all(weights == 1)))
+    return None if alone else codes
+
+
+def _arguments(argument: str, models: Mapping[str, Any]) -> list[tuple[Any, str]]:
+    return [(values, argument if len(models) == 1 else f"{argument}[{name!r}]") for name, values in models.items()]
+
+
+def read_rows(
+    y_true: Any,
+    y_score: Mapping[str, Any],
+    y_pred: Mapping[str, Any],
+    *,
+    data: Any = None,
+    labels: Any = None,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    greater_is_positive: bool | Mapping[str, bool] = True,
+    groups: Any = None,
+    missing: str = "raise",
+) -> LabelRows:
+    """Check the truth and each named model's scores or predicted labels. Nothing returned shares the user's memory."""
+    source = Source.of(data)
+    labelled = [source.read(*each).single() for each in [(y_true, "y_true"), *_arguments("y_pred", y_pred)]]
+    scored = [source.read_several(*each) for each in _arguments("y_score", y_score)]
+    options = {"sample_weight": sample_weight, "groups": groups}
+    extra = {name: source.read(value, name).single() for name, value in options.items() if value is not None}
+    columns = [*labelled, *scored, *extra.values()]
+    source = source.pairing(columns)
+
+    weights, counted = None, np.ones(source.length, bool)
+    if sample_weight is not None:
+        weights, counted = _read_weights(extra["sample_weight"])
+    complete = _complete_rows(columns, counted, missing)
+    kept = None if complete.all() else np.flatnonzero(complete)
+    weights = weights if weights is None or kept is None else weights[kept]
+
+    classes, (truth, *predicted) = encode_labels(
+        [column.take(kept) for column in labelled], labels=labels, pos_label=pos_label, binary=bool(scored)
+    )
+    directions = greater_is_positive
+    if not isinstance(directions, Mapping):
+        directions = dict.fromkeys(y_score, directions)
+    if unknown := [name for name in directions if name not in y_score]:
+        raise InputError(f"greater_is_positive names {unknown[0]!r}, but the models with scores are {list(y_score)}.")
+    return LabelRows(
+        labels=classes,
+        truth=truth,
+        predictions=dict(zip(y_pred, predicted, strict=True)),
+        scores={
+            name: read_scores(column.take(kept), classes, directions.get(name, True))
+            for name, column in zip(y_score, scored, strict=True)
+        },
+        weights=weights,
+        groups=None if groups is None else _read_groups(extra["groups"].take(kept), weights),
+        n_dropped=int(np.count_nonzero(counted) - np.count_nonzero(complete)),
+        source=replace(source, kept=kept),
+    )
+
+
+def read_labels(y_true: Any, y_pred: Mapping[str, Any], **options: Any) -> LabelRows:
+    """Check the truth and each named model's predicted labels, of any number of classes. Options as `read_rows`."""
+    return read_rows(y_true, {}, y_pred, **options)
