@@ -1,0 +1,77 @@
+"""What each outcome of a decision costs."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.formatting import significant
+from evalwidgets.core.formula import CELLS, Floats
+
+Cost: TypeAlias = float | str | Floats
+
+
+def _checked(cell: str, cost: ArrayLike) -> Cost:
+    if isinstance(cost, str):
+        return cost
+    cure = "Give a finite number, one for each row, or the name of a column."
+    try:
+        values = np.array(cost, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"The cost {cell} is not numeric. {cure}") from None
+    if values.ndim > 1 or values.size == 0:
+        raise InputError(f"The cost {cell} has shape {values.shape}. {cure}")
+    if not np.isfinite(values).all():
+        found = f"is {cost!r}" if values.ndim == 0 else f"is missing or infinite in row {np.isfinite(values).argmin()}"
+        raise InputError(f"The cost {cell} {found}. {cure}")
+    values.flags.writeable = False
+    return values if values.ndim else float(values)
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Costs:
+    """The cost of each outcome. A negative cost is a gain.
+
+    Parameters
+    ----------
+    fp, fn, tp, tn : float, array-like or str
+        A number, or a value for each row (a miss may cost that row's amount): an array in the rows' order, or the name
+        of a column of `data`.
+
+    Examples
+    --------
+    >>> import evalwidgets as ew
+    >>> ew.ConfusionMatrix.from_counts(tp=8, fp=3, fn=2, tn=87).cost(ew.Costs(fp=1, fn=5))
+    13.0
+    """
+
+    fp: Cost
+    fn: Cost
+    tp: Cost
+    tn: Cost
+
+    def __init__(self, *, fp: ArrayLike, fn: ArrayLike, tp: ArrayLike = 0, tn: ArrayLike = 0) -> None:
+        vars(self).update({cell: _checked(cell, cost) for cell, cost in zip(CELLS, (tp, fp, fn, tn), strict=True)})
+
+    @property
+    def _per_row(self) -> bool:
+        return not all(isinstance(cost, float) for cost in vars(self).values())
+
+    def _key(self) -> tuple[object, ...]:
+        return tuple(cost.tobytes() if isinstance(cost, np.ndarray) else cost for cost in vars(self).values())
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Costs) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        def shown(cost: Cost) -> str:
+            if isinstance(cost, np.ndarray):
+                return f"<{cost.size:,} values>"
+            return repr(cost) if isinstance(cost, str) else significant(cost, 12)
+
+        return f"Costs(fp={shown(self.fp)}, fn={shown(self.fn)}, tp={shown(self.tp)}, tn={shown(self.tn)})"
