@@ -1,0 +1,1 @@
+"""Frozen charts and blocks, drawn with matplotlib."""

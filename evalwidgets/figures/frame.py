@@ -1,0 +1,168 @@
+"""A chart's axes: scales, grid, ticks and labels, and the margins that they need."""
+
+import math
+from collections.abc import Sequence
+from typing import cast
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as MplAxis
+from matplotlib.backend_bases import RendererBase
+from matplotlib.ticker import FixedLocator, Formatter, NullLocator
+from matplotlib.transforms import Bbox, ScaledTranslation
+
+from evalwidgets.charts.description import Axis, Chart, Rule
+from evalwidgets.figures.lettering import LEADING, PT_PER_PX, PX_PER_INCH, measure, printable, shorten, text_style, wrap
+from evalwidgets.figures.shapes import Area, paint
+from evalwidgets.figures.sheet import size_px
+
+PILL_ROOM = 24
+_TICK_SIZE = 11
+_TICK_PAD = 6
+_WIDEST_TICK = 130
+_LABEL_SIZES = (12, 11, 10)
+_LABEL_PAD = 5
+_OVERHANG = 16  # How much longer than its axis a label may be.
+_TALLEST = 290
+_BLEED = 1.5  # Half a bold line, and a little more.
+
+
+def has_pill(mark: object) -> bool:
+    """Whether `mark` puts words above the axes."""
+    return isinstance(mark, Rule) and mark.handle and bool(mark.label)
+
+
+def slot_height(chart: Chart, width: float) -> float:
+    """The height of a chart with its margins, given `width` for both."""
+    left, top, right, bottom = _margins(chart, width, _TALLEST)
+    return min(max((width - left - right) * chart.aspect, 110), _TALLEST) + top + bottom
+
+
+def slot_width(chart: Chart, inner: float) -> float:
+    """The width of a chart with its margins, if the plotting area is `inner` wide."""
+    left, _, right, _ = _margins(chart, math.inf, inner * chart.aspect + 50)
+    return left + inner + right
+
+
+def plotting_area(chart: Chart, slot: Area) -> Area:
+    """The part of `slot` inside the margins. A square or tall chart keeps its shape, and a wide one fills the room."""
+    left, top, right, bottom = _margins(chart, slot.width, slot.height)
+    width, height = max(slot.width - left - right, 1), max(slot.height - top - bottom, 1)
+    if chart.aspect >= 1:
+        width = min(width, height / chart.aspect)
+        height = width * chart.aspect
+    return Area(slot.x + left, slot.y + top, width, height)
+
+
+def _margins(chart: Chart, width: float, height: float) -> tuple[float, float, float, float]:
+    """The room at the left, top, right and bottom of a chart whose whole size is given."""
+
+    def label_room(axis: Axis, length: float) -> float:
+        lines, size = _fit_label(axis.label, length)
+        return len(lines) * size * LEADING + _LABEL_PAD if lines else 0
+
+    x_ticks, y_ticks = ([measure(text, _TICK_SIZE) for _, text in axis.ticks or ()] for axis in (chart.x, chart.y))
+    top = PILL_ROOM + 2 if any(map(has_pill, chart.marks)) else 8
+    right = min(max(x_ticks[-1] / 2 + 1 if x_ticks else 0, 8), _WIDEST_TICK / 2)
+    tick_row = _TICK_PAD + _TICK_SIZE * LEADING
+    left = min(max(y_ticks, default=0), _WIDEST_TICK) + _TICK_PAD + 2
+    left += label_room(chart.y, min(height - top - 2 * tick_row, (width - left - right - 20) * chart.aspect))
+    return left, top, right, tick_row + label_room(chart.x, min(width - left - right, height / chart.aspect))
+
+
+def _fit_label(label: str, length: float) -> tuple[list[str], float]:
+    room = length + _OVERHANG
+    size = next((size for size in _LABEL_SIZES if measure(label, size) <= room), _LABEL_SIZES[-1])
+    return wrap(label, room, size, most=2), size
+
+
+class _TickLabels(Formatter):
+    """An axis's own tick labels, less those that would touch a neighbour at the size drawn."""
+
+    def __init__(self, axis: Axis, horizontal: bool) -> None:
+        self._labels = {value: shorten(printable(text), _WIDEST_TICK, _TICK_SIZE) for value, text in axis.ticks or ()}
+        self._horizontal = horizontal
+
+    def __call__(self, x: float, pos: int | None = None) -> str:  # noqa: ARG002
+        return self._labels.get(x, f"{x:g}")
+
+    def format_ticks(self, values: Sequence[float]) -> list[str]:
+        axis = cast(MplAxis, self.axis)
+        labels = [self(value) for value in values]
+        start, stop, *places = axis.get_transform().transform([*axis.get_view_interval(), *values])
+        scale = abs(size_px(axis.axes)[not self._horizontal] / (stop - start))
+        sizes = [measure(label, _TICK_SIZE) + 5 if self._horizontal else _TICK_SIZE + 2 for label in labels]
+
+        def fits(stride: int) -> bool:
+            pairs = ((i, i + stride) for i in range(0, len(labels) - stride, stride))
+            return all(abs(places[j] - places[i]) * scale >= (sizes[i] + sizes[j]) / 2 for i, j in pairs)
+
+        stride = next(filter(fits, range(1, len(labels) + 1)), 1)
+        return [label if index % stride == 0 else "" for index, label in enumerate(labels)]
+
+
+class Frame(Artist):
+    """Styles an Axes for a chart. Drawn first and invisibly, it fits the axis labels and the clip box to the size."""
+
+    zorder = -math.inf
+
+    def __init__(self, chart: Chart, ax: Axes) -> None:
+        super().__init__()
+        self._ax, self._chart = ax, chart
+        self._written = {ax.xaxis: ax.get_xlabel(), ax.yaxis: ax.get_ylabel()}
+        self.bleed = Bbox.unit()
+        self.set_clip_on(False)
+        ax.add_artist(self)
+        ax.set_facecolor(paint("paper"))
+        ax.set_axisbelow(True)
+        ax.set_box_aspect(chart.aspect)
+        for side, spine in ax.spines.items():
+            spine.set(visible=side == "bottom", edgecolor=paint("border"), linewidth=PT_PER_PX, zorder=0.6)
+        ax.set(xscale=chart.x.scale, yscale=chart.y.scale)
+        ax.tick_params(length=0, pad=_TICK_PAD * PT_PER_PX, labelcolor=paint("muted"), labelsize=_TICK_SIZE * PT_PER_PX)
+        _style_axis(ax.xaxis, chart.x, horizontal=True)
+        _style_axis(ax.yaxis, chart.y, horizontal=False)
+        ax.set(xlim=chart.x.domain, ylim=chart.y.domain)
+        self._fit()
+
+    def _fit(self) -> None:
+        ax = self._ax
+        self.bleed.set_points(ax.bbox.padded(_BLEED * ax.figure.dpi / PX_PER_INCH).get_points())
+        for target, axis, length in zip((ax.xaxis, ax.yaxis), (self._chart.x, self._chart.y), size_px(ax), strict=True):
+            lines, size = _fit_label(axis.label, length)
+            text = "\n".join(lines)
+            # A label that the user has set since is theirs.
+            if target.label.get_text() == self._written[target] != text:
+                target.label.set(text=text, **text_style(text, size))
+                self._written[target] = text
+        if any(map(has_pill, self._chart.marks)):
+            lift = ScaledTranslation(0, (PILL_ROOM + 8) / PX_PER_INCH, ax.figure.dpi_scale_trans)
+            ax.title.set_transform(ax.transAxes + lift)
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        """The Axes with the room above it that a pill takes, for layout engines."""
+        self._fit()
+        ax = self._ax
+        room = PILL_ROOM * any(map(has_pill, self._chart.marks)) * ax.figure.dpi / PX_PER_INCH
+        top = max(ax.bbox.y1 + room, ax.title.get_window_extent(renderer).y1 if ax.get_title() else -math.inf)
+        return Bbox.from_extents(ax.bbox.x0, ax.bbox.y0, ax.bbox.x1, top)
+
+    def draw(self, renderer: RendererBase) -> None:  # noqa: ARG002
+        """Fit what the artists after this one draw."""
+        self._fit()
+        self.stale = False
+
+
+def _style_axis(target: MplAxis, axis: Axis, horizontal: bool) -> None:
+    values = [value for value, _ in axis.ticks or ()]
+    labels = _TickLabels(axis, horizontal)
+    target.set_major_locator(FixedLocator(values))
+    target.set_major_formatter(labels)
+    target.set_minor_locator(NullLocator())
+    target.set_tick_params(gridOn=axis.grid, grid_color=paint("grid"), grid_linewidth=PT_PER_PX, grid_linestyle="-")
+    target.labelpad = _LABEL_PAD * PT_PER_PX
+    target.label.set_color(paint("ink"))
+    target.get_offset_text().set_visible(False)
+    style = text_style("".join(map(labels, values)), _TICK_SIZE)
+    for tick in target.get_major_ticks(len(values)):
+        tick.label1.set(**style)
