@@ -10,7 +10,7 @@ from evalwidgets.figures.chart import draw_chart
 from evalwidgets.figures.frame import plotting_area
 from evalwidgets.figures.layout import lay_out, natural_width
 from evalwidgets.figures.lettering import PX_PER_INCH
-from evalwidgets.figures.shapes import Drawing, Shape, Slot
+from evalwidgets.figures.shapes import Shape, Slot
 from evalwidgets.figures.sheet import Sheet, from_px
 from evalwidgets.panels.blocks import Block, Plot
 
@@ -53,9 +53,7 @@ class _BlockSheet(Sheet):
         scale = 1.0
         while (drawing := lay_out(self._block, width / scale, height / scale)).height * scale > height + 0.5:
             scale *= 0.95
-        whole = Drawing()
-        whole.put(drawing, 0, 0, scale)
-        return whole.shapes
+        return drawing.scaled(scale).shapes
 
     def slots(self) -> list[Slot]:
         return [shape for shape in self.shapes() if isinstance(shape, Slot)]

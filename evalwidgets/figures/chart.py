@@ -13,4 +13,4 @@ def draw_chart(chart: Chart, ax: Axes) -> None:
     frame = Frame(chart, ax)
     labels = next((artist for artist in ax.artists if isinstance(artist, Labels)), None) or Labels(ax)
     for mark in chart.marks:
-        labels.add(mark, draw_mark(mark, chart, ax, frame.bleed))
+        labels.add(mark, draw_mark(mark, chart, ax, frame))

@@ -17,6 +17,7 @@ from evalwidgets.figures.shapes import Area, paint
 from evalwidgets.figures.sheet import size_px
 
 PILL_ROOM = 24
+HALO_RADIUS = 12
 _TICK_SIZE = 11
 _TICK_PAD = 6
 _WIDEST_TICK = 130
@@ -24,7 +25,6 @@ _LABEL_SIZES = (12, 11, 10)
 _LABEL_PAD = 5
 _OVERHANG = 16  # How much longer than its axis a label may be.
 _TALLEST = 290
-_BLEED = 1.5  # Half a bold line, and a little more.
 
 
 def has_pill(mark: object) -> bool:
@@ -51,7 +51,8 @@ def plotting_area(chart: Chart, slot: Area) -> Area:
     if chart.aspect >= 1:
         width = min(width, height / chart.aspect)
         height = width * chart.aspect
-    return Area(slot.x + left, slot.y + top, width, height)
+    spare = slot.width - left - width - right
+    return Area(slot.x + left + spare / 2, slot.y + slot.height - bottom - height, width, height)
 
 
 def _margins(chart: Chart, width: float, height: float) -> tuple[float, float, float, float]:
@@ -102,7 +103,7 @@ class _TickLabels(Formatter):
 
 
 class Frame(Artist):
-    """Styles an Axes for a chart. Drawn first and invisibly, it fits the axis labels and the clip box to the size."""
+    """Styles an Axes for a chart. Drawn first and invisibly, it fits the axis labels and the clip boxes to the size."""
 
     zorder = -math.inf
 
@@ -110,7 +111,7 @@ class Frame(Artist):
         super().__init__()
         self._ax, self._chart = ax, chart
         self._written = {ax.xaxis: ax.get_xlabel(), ax.yaxis: ax.get_ylabel()}
-        self.bleed = Bbox.unit()
+        self.line_clip, self.dot_clip = Bbox.unit(), Bbox.unit()
         self.set_clip_on(False)
         ax.add_artist(self)
         ax.set_facecolor(paint("paper"))
@@ -127,7 +128,9 @@ class Frame(Artist):
 
     def _fit(self) -> None:
         ax = self._ax
-        self.bleed.set_points(ax.bbox.padded(_BLEED * ax.figure.dpi / PX_PER_INCH).get_points())
+        # Marks are clipped a little outside the Axes, so that one on an edge is whole.
+        for clip, bleed in (self.line_clip, 1.5), (self.dot_clip, HALO_RADIUS + 1):
+            clip.set_points(ax.bbox.padded(bleed * ax.figure.dpi / PX_PER_INCH).get_points())
         for target, axis, length in zip((ax.xaxis, ax.yaxis), (self._chart.x, self._chart.y), size_px(ax), strict=True):
             lines, size = _fit_label(axis.label, length)
             text = "\n".join(lines)

@@ -10,6 +10,7 @@ from evalwidgets.panels.blocks import Grid, Tile
 _SIZE = 11.5
 _SMALLEST = 5.5
 _PAD = 8
+_NARROWEST = 270
 _WIDEST_HEADING = 130
 
 
@@ -29,6 +30,9 @@ def lay_out_grid(grid: Grid, width: float, height: float | None = None) -> Drawi
     rows, columns = len(grid.row_headings), len(grid.column_headings)
     if not rows or not columns:
         return Drawing()
+    if width < _NARROWEST:
+        scale = width / _NARROWEST
+        return lay_out_grid(grid, _NARROWEST, height and height / scale).scaled(scale)
     size = min(_SIZE, max(8, 0.5 * min(width, height or width) / max(rows, columns)))
     few = rows <= 4
     left = min(_widest(grid.row_headings, size), _WIDEST_HEADING, 0.27 * width)
@@ -93,7 +97,7 @@ def _tiles(grid: Grid, across: float, down: float) -> Drawing:
     size = min(
         21, max(0.3 * down, min(0.55 * down, 11)), room / max(_widest((tile.text for tile in tiles), 1, True), 1)
     )
-    caption_size = min(10.5, max(8.5, room / max(_widest((tile.caption for tile in tiles), 1), 1)))
+    caption_size = min(10.5, max(8.5, (room - 6) / max(_widest((tile.caption for tile in tiles), 1), 1)))
     caption_lines = min(int((down - gap - 4 - size * LEADING) / (caption_size * LEADING)), 2) if room >= 30 else 0
     inks = {color: legible_on(color) for color in {tile.color for tile in tiles}}
 

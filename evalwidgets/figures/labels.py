@@ -19,12 +19,14 @@ from evalwidgets.figures.space import Space
 
 _CORNERS: tuple[Corner, ...] = ("bottom-right", "top-right", "top-left", "bottom-left")
 _INSET = 5
+_SMALLEST = 8.5
 _PILL_HEIGHT = 19
 # Right and below first, which is the empty side of a good ROC curve.
 _DIRECTIONS = np.array([(1, 1), (1, 0), (-1, -1), (1, -1), (0, 1), (0, -1), (-1, 0), (-1, 1)], dtype=np.float64)
 # Costs are in units of ink: a bold line leaves 1 for every two pixels of its length.
 _MOVING_COST = 8
 _LEADER_COST = 7
+_BACKED = 20  # Over more ink than this, a halo is not enough.
 
 
 class Labels(Sheet):
@@ -43,7 +45,7 @@ class Labels(Sheet):
     def arrange(self, width: float, height: float) -> list[Shape]:
         """Place the words that have the least freedom first."""
         space = Space(width, height)
-        size = float(np.clip(min(width, 1.6 * height) / 19, 8.5, 11.5))
+        size = float(np.clip(min(width, 1.6 * height) / 19, _SMALLEST, 11.5))
         traced = [(mark, self._survey(mark, artists, space)) for mark, artists in self._marks]
         handles = [(mark, x) for mark, at in traced if isinstance(mark, Rule) and mark.handle for x in at[:1, 0]]
         shapes = list(_pills([(mark, x) for mark, x in handles if has_pill(mark)], width))
@@ -66,7 +68,7 @@ class Labels(Sheet):
             transform = artist.get_transform() + to_px
             if isinstance(artist, Line2D) and artist.get_linestyle() == "None":
                 dots, radius = transform.transform(np.asarray(artist.get_xydata())), artist.get_markersize() / 1.5
-                traces.append(dots[np.isfinite(dots).all(axis=1)])
+                traces.append(dots[((dots >= -1) & (dots <= (space.width + 1, space.height + 1))).all(axis=1)])
                 for dot in traces[-1]:
                     space.flood(np.array([dot - 0.8 * radius, dot + 0.8 * radius]), 1.5)
             elif isinstance(artist, Line2D):
@@ -99,18 +101,26 @@ def _pills(handles: list[tuple[Rule, float]], width: float) -> Iterator[Shape]:
 def _corners(texts: list[Text], walls: list[float], space: Space, size: float) -> Iterator[Shape]:
     stacks = {corner: [text for text in texts if text.corner == corner] for corner in _CORNERS}
     pinned = {corner for corner, stack in stacks.items() if any(text.pinned for text in stack)}
-    room = space.width - 2 * _INSET
     for corner in sorted((corner for corner in _CORNERS if stacks[corner]), key=lambda corner: corner not in pinned):
-        stack = stacks[corner]
-        opposite = [other for other in pinned - {corner} if other[0] == corner[0]]
-        share = room
-        if opposite and corner in pinned:
-            theirs = max(_run_width(text, size) for text in stacks[opposite[0]])
-            share = max(room - theirs, room / 2) - 4
+        stack, room = stacks[corner], space.width - 2 * _INSET
+        if corner in pinned:
+            facing = [text for other in pinned - {corner} if other[0] == corner[0] for text in stacks[other]]
+            room -= min(max((_run_width(text, size) + 8 for text in facing), default=0), room / 2 + 2)
         # A long line or a tall stack is set smaller before anything is cut.
-        fitting = min(size * share / max(_run_width(text, size) for text in stack), space.height / len(stack) / 2)
-        small = min(size, max(fitting, min(8.5, (space.height - 2 * _INSET) / len(stack) / LEADING), 2))
-        yield from _place_stack(stack, corner in pinned, walls, space, [_run(text, share, small) for text in stack])
+        fitting = min(size * room / max(_run_width(text, size) for text in stack), space.height / len(stack) / 3.8)
+        least = min(_SMALLEST, (space.height - 2 * _INSET) / len(stack) / LEADING)
+        small = min(size, max(fitting, least, 2))
+        if corner in pinned and walls:
+            clear = (space.width - max(walls) if corner.endswith("right") else min(walls)) - _INSET - 4
+            stack = [line for text in stack for line in _broken(text, clear, small)]
+        yield from _place_stack(corner, corner in pinned, walls, space, [_run(text, room, small) for text in stack])
+
+
+def _broken(text: Text, room: float, size: float) -> list[Text]:
+    """`text` as a line for each of its parts, if that keeps it within `room`."""
+    *firsts, last = str(text.label).split(" · ")
+    lines = [*(replace(text, label=part, detail="") for part in firsts), replace(text, label=last)]
+    return lines if max(_run_width(line, size) for line in lines) <= room < _run_width(text, size) else [text]
 
 
 def _run_width(text: Text, size: float) -> float:
@@ -118,19 +128,21 @@ def _run_width(text: Text, size: float) -> float:
 
 
 def _run(text: Text, room: float, size: float) -> tuple[float, Drawing]:
-    """A label and its detail on one line, and the width of that line."""
-    least = min(measure(str(text.label), size, bold=True), room / 2)
-    detail = shorten(str(text.detail), room - least - measure(" ", size), size)
-    label = shorten(str(text.label), room - measure(f" {detail}" if detail else "", size), size, bold=True)
+    """A label and its detail on one line, and the width of that line. The detail goes if it leaves too little room."""
+    left = room - measure(f" {text.detail}" if text.detail else "", size)
+    if text.label and left + 1e-6 < min(measure(str(text.label), size, bold=True), 15 * size):
+        detail, left = "", room
+    else:
+        detail = shorten(str(text.detail), room - measure(" ", size), size)
+    label = shorten(str(text.label), left, size, bold=True)
     width, middle = _run_width(replace(text, label=label, detail=detail), size), size * LEADING / 2
     first = Label(0, middle, label, size, text.color, bold=True, halo=True)
     return width, Drawing(2 * middle, [first, Label(width, middle, detail, size, text.color, align="right", halo=True)])
 
 
 def _place_stack(
-    stack: list[Text], pinned: bool, walls: list[float], space: Space, runs: list[tuple[float, Drawing]]
+    home: Corner, pinned: bool, walls: list[float], space: Space, runs: list[tuple[float, Drawing]]
 ) -> list[Shape]:
-    home = stack[0].corner
     size = width, height = max(run for run, _ in runs), sum(line.height for _, line in runs)
     options = []
     for corner in [home] if pinned else _CORNERS:
@@ -140,10 +152,8 @@ def _place_stack(
         # Pinned words may slide clear of the data, but stay on their own side of a handle and of the middle.
         limits = [*walls, space.width / 2]
         reach = x - max(limits) - 4 if right else min(walls or limits) - 4 - x - width
-        for slide in np.arange(0, max(reach, 1) if pinned else 1, 4):
-            options.append(
-                (x - slide if right else x + slide, y, right, 0.05 * slide + _MOVING_COST * (corner != home))
-            )
+        slides, moving = np.arange(0, max(reach, 1) if pinned else 1, 4), _MOVING_COST * (corner != home)
+        options += [(x - slide if right else x + slide, y, right, 0.05 * slide + moving) for slide in slides]
     table = np.array(options)
     found = space.best(table[:, :2], size, table[:, 3])
     if found is None:
@@ -155,7 +165,7 @@ def _place_stack(
     place, right = table[found, :2], table[found, 2]
     space.take(place, size)
     whole = Drawing(place[1])
-    if space.ink(place[None], size)[0] > 0.02 * width * height:
+    if space.ink(place[None], size)[0] > _BACKED or any(0 < x - place[0] < width for x in walls):
         whole.shapes.append(Box(place[0] - 3, place[1], width + 6, height, "paper", 3, 0.85))
     for run, line in runs:
         whole.put(line, place[0] + right * (width - run), whole.height)
@@ -182,7 +192,7 @@ def _label(mark: Line | Rule | Point, at: Floats, space: Space, size: float) -> 
     far = space.everywhere()
     reaches = np.clip(anchors[:, None], far, far + box) - anchors[:, None]
     distances = np.hypot(reaches[..., 0], reaches[..., 1])
-    far_costs = costs[:, None] + _LEADER_COST + 0.15 * distances + 100 * (distances < gap)
+    far_costs = costs[:, None] + _LEADER_COST + 0.25 * distances + 100 * (distances < gap)
     found = space.best(np.vstack([near, far]), box, np.concatenate([near_costs, far_costs.min(axis=0)]))
     if found is None:
         return []

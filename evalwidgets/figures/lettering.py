@@ -1,19 +1,23 @@
 """Measuring, wrapping and shortening text, in CSS pixels and with no renderer."""
 
+import os
 import unicodedata
 from bisect import bisect_right
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import FT2Font
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 
 PX_PER_INCH = 96
 PT_PER_PX = 72 / PX_PER_INCH
 LEADING = 1.35
 _FAMILY = "DejaVu Sans"  # It ships with matplotlib, so a figure is the same everywhere.
-_HINTING_SLACK = 1.02
+_EM = text_to_path.FONT_SCALE
 
 
 def _font(family: str, bold: bool = False) -> FT2Font:
@@ -34,10 +38,21 @@ def _family_with(character: str) -> str | None:
     """The family that draws `character`: the usual one, or else the plainest installed one that has it."""
     if _font(_FAMILY).get_char_index(ord(character)):
         return _FAMILY
-    # "Last Resort" claims every character, and draws a box for it.
-    names = {entry.name for entry in fontManager.ttflist if not entry.name.startswith(("Last", "."))}
-    ranked = sorted((name for name in names if _has_weight(name, 400)), key=lambda n: ("Sans" not in n, len(n), n))
-    return next((name for name in ranked if _font(name).get_char_index(ord(character))), None)
+    return next((name for name, file in _installed() if FT2Font(file).get_char_index(ord(character))), None)
+
+
+@cache
+def _installed() -> list[tuple[str, str]]:
+    """The file of a regular face of each installed family, with sans-serif ones and short names first."""
+    # "Last Resort" claims every character, and draws a box for it. Names with a dot are private to macOS.
+    files = {
+        entry.name: entry.fname
+        for entry in fontManager.ttflist
+        if entry.weight in range(350, 501)
+        and not entry.name.startswith(("Last", "."))
+        and os.access(entry.fname, os.R_OK)
+    }
+    return [(name, files[name]) for name in sorted(files, key=lambda n: ("Sans" not in n, len(n), n))]
 
 
 def printable(text: str) -> str:
@@ -70,9 +85,31 @@ def _advance(character: str, bold: bool) -> float:
     return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
 
 
+def _traced(text: str, bold: bool) -> tuple[Path, float]:
+    font = text_style(text, _EM / PT_PER_PX, bold)["fontproperties"]
+    corners, codes = text_to_path.get_text_path(font, text)
+    path = Path(np.reshape(corners, (-1, 2)) / _EM, np.asarray(codes, dtype=Path.code_type))
+    return path, text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / _EM
+
+
+_letter = cache(_traced)
+
+
+@lru_cache(maxsize=1024)
+def outline(text: str, bold: bool) -> tuple[Path, float]:
+    """The outline of printable `text` and its width, in ems."""
+    # Latin letters and symbols stand alone. Other scripts may join or run leftwards, so they are traced whole.
+    if not text or not all(character < "\u0300" or "\u2010" <= character <= "\u2265" for character in text):
+        return _traced(text, bold)
+    letters = [_letter(character, bold)[0] for character in text]
+    lefts = [0, *accumulate(_advance(character, bold) for character in text)]
+    corners = [np.add(letter.vertices, (left, 0)) for letter, left in zip(letters, lefts, strict=False)]
+    return Path(np.concatenate(corners), np.concatenate([np.asarray(letter.codes) for letter in letters])), lefts[-1]
+
+
 @lru_cache(maxsize=4096)
 def _ems(text: str, bold: bool) -> float:
-    return _HINTING_SLACK * sum(_advance(character, bold) for character in printable(text))
+    return sum(_advance(character, bold) for character in printable(text))
 
 
 def measure(text: str, size: float, bold: bool = False) -> float:
@@ -85,8 +122,12 @@ def shorten(text: str, width: float, size: float, bold: bool = False) -> str:
     if measure(text, size, bold) <= width + 1e-6:
         return text
 
+    last_word = len(text) - text.rfind(" ") - 1
+
     def cut(kept: int) -> str:
-        return text[: kept - kept // 2].rstrip() + "…" + text[len(text) - kept // 2 :].lstrip()
+        # The last word may be a number, which would mislead without its first digits.
+        tail = last_word if kept // 2 < last_word < min(kept, 9) else kept // 2
+        return text[: kept - tail].rstrip() + "…" + text[len(text) - tail :].lstrip()
 
     kept = bisect_right(range(len(text)), width, key=lambda count: measure(cut(count), size, bold)) - 1
     return cut(kept) if kept >= 0 else ""

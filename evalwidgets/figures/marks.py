@@ -7,17 +7,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox, Transform
+from matplotlib.transforms import Transform
 from numpy.typing import NDArray
 
 from evalwidgets.charts.description import Axis, Band, Bars, Channel, Chart, Line, Mark, Point, Rule
+from evalwidgets.figures.frame import HALO_RADIUS, Frame
 from evalwidgets.figures.lettering import PT_PER_PX
 from evalwidgets.figures.shapes import paint
 
 Floats: TypeAlias = NDArray[np.float64]
 
-DOT_RADIUS = 3.5
-HALO_RADIUS = 12
 _SUPPORT = {"linear": (-np.inf, np.inf), "log": (0, np.inf), "logit": (0, 1)}
 _DASHES = (0, (4, 3))
 
@@ -115,11 +114,11 @@ def _point(mark: Point, chart: Chart, ax: Axes) -> list[Artist]:
     x, y = floats(mark.x)[shown], floats(mark.y)[shown]
 
     def dots(radius: float, face: str, edge: str, **style: Any) -> Line2D:
-        style |= {"marker": "o", "markersize": 2 * radius * PT_PER_PX, "linestyle": "none", "clip_on": False}
+        style |= {"marker": "o", "markersize": 2 * radius * PT_PER_PX, "linestyle": "none"}
         return _stroke(ax, x, y, mark.color, 0, markerfacecolor=paint(face), markeredgecolor=paint(edge), **style)
 
     face, edge = ("paper", mark.color) if mark.hollow else (mark.color, "paper")
-    radius, rim = (6, 1.8) if mark.handle else (DOT_RADIUS + 0.5, 1.6 if mark.hollow else 0.8)
+    radius, rim = (6, 1.8) if mark.handle else (4, 1.6 if mark.hollow else 0.8)
     artists: list[Artist] = [dots(radius, face, edge, markeredgewidth=rim * PT_PER_PX, zorder=3.2 + mark.handle)]
     if mark.handle:
         artists.append(dots(HALO_RADIUS, mark.color, mark.color, markeredgewidth=0, alpha=0.16, zorder=3))
@@ -132,11 +131,8 @@ def _point(mark: Point, chart: Chart, ax: Axes) -> list[Artist]:
     return artists
 
 
-def draw_mark(mark: Mark, chart: Chart, ax: Axes, bleed: Bbox) -> list[Artist]:
-    """Add a mark's artists to `ax`, and return them with the one that its label names first.
-
-    Lines are clipped to `bleed`, a little outside the Axes, so that one along an edge keeps its whole width.
-    """
+def draw_mark(mark: Mark, chart: Chart, ax: Axes, frame: Frame) -> list[Artist]:
+    """Add a mark's artists to `ax`, and return them with the one that its label names first."""
     match mark:
         case Line():
             artists = _line(mark, chart, ax)
@@ -153,5 +149,5 @@ def draw_mark(mark: Mark, chart: Chart, ax: Axes, bleed: Bbox) -> list[Artist]:
     for artist in artists:
         artist.set_in_layout(False)
         if isinstance(artist, Line2D):
-            artist.set_clip_box(bleed)
+            artist.set_clip_box(frame.dot_clip if artist.get_marker() else frame.line_clip)
     return artists

@@ -3,19 +3,17 @@
 import io
 import math
 
-import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
 from evalwidgets.figures.blocks import fill_axes
 from evalwidgets.figures.layout import PAGE_WIDTH, lay_out
 from evalwidgets.figures.lettering import PX_PER_INCH
+from evalwidgets.figures.raster import rasterize
 from evalwidgets.figures.shapes import paint
 from evalwidgets.panels.blocks import Block
 
 _DENSITY = 1.5  # Picture pixels to a CSS pixel.
-_COLORS = 96
 
 
 def block_height(block: Block, width_px: int = PAGE_WIDTH) -> int:
@@ -26,19 +24,16 @@ def block_height(block: Block, width_px: int = PAGE_WIDTH) -> int:
 def render_figure(block: Block, width_px: int = PAGE_WIDTH) -> Figure:
     """A figure that holds just `block`, at 96 CSS pixels to the inch. Pyplot knows nothing of it."""
     size = (width_px / PX_PER_INCH, max(block_height(block, width_px), 1) / PX_PER_INCH)
-    figure = Figure(size, dpi=PX_PER_INCH * _DENSITY, facecolor=paint("paper"), frameon=True, layout="none")
+    figure = Figure(size, dpi=PX_PER_INCH * _DENSITY, facecolor=paint("paper"), frameon=True)
+    figure.set_layout_engine("none")
     fill_axes(block, figure.add_axes((0, 0, 1, 1)))
     return figure
 
 
 def render_png(block: Block, width_px: int = PAGE_WIDTH) -> bytes:
     """A small PNG of `block`, to be shown at `png_size`."""
-    canvas = FigureCanvasAgg(render_figure(block, width_px))
-    canvas.draw()
-    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture = picture.quantize(_COLORS, Image.Quantize.FASTOCTREE)
     file = io.BytesIO()
-    picture.save(file, "png")
+    rasterize(render_figure(block, width_px)).save(file, "png")
     return file.getvalue()
 
 

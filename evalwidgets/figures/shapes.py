@@ -11,6 +11,7 @@ from evalwidgets.charts.theme import light
 from evalwidgets.figures.lettering import LEADING
 
 Align: TypeAlias = Literal["left", "center", "right"]
+ALIGNED: dict[Align, float] = {"left": 0, "center": 0.5, "right": 1}
 
 
 @dataclass(frozen=True)
@@ -71,17 +72,21 @@ class Drawing:
     height: float = 0
     shapes: list[Shape] = field(default_factory=list)
 
-    def put(self, other: "Drawing", x: float, y: float, scale: float = 1) -> None:
+    def put(self, other: "Drawing", x: float, y: float) -> None:
         """Add `other` with its top left corner at (`x`, `y`), and grow to hold it."""
-        for shape in other.shapes:
-            left, top = x + scale * shape.x, y + scale * shape.y
+        self.shapes += [replace(shape, x=x + shape.x, y=y + shape.y) for shape in other.shapes]
+        self.height = max(self.height, y + other.height)
+
+    def scaled(self, scale: float) -> "Drawing":
+        """A copy with every length multiplied by `scale`."""
+
+        def resize(shape: Shape) -> Shape:
+            x, y = scale * shape.x, scale * shape.y
             if isinstance(shape, Label):
-                self.shapes.append(replace(shape, x=left, y=top, size=scale * shape.size))
-            else:
-                self.shapes.append(
-                    replace(shape, x=left, y=top, width=scale * shape.width, height=scale * shape.height)
-                )
-        self.height = max(self.height, y + scale * other.height)
+                return replace(shape, x=x, y=y, size=scale * shape.size)
+            return replace(shape, x=x, y=y, width=scale * shape.width, height=scale * shape.height)
+
+        return self if scale == 1 else Drawing(scale * self.height, list(map(resize, self.shapes)))
 
 
 def paragraph(lines: list[str], size: float, color: str = "ink", bold: bool = False, align: Align = "left") -> Drawing:

@@ -1,7 +1,7 @@
 """The artist that turns shapes into matplotlib's own, for whatever size its Axes has when it is drawn."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -11,12 +11,12 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
-from matplotlib.patheffects import Stroke
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
+from matplotlib.transforms import Affine2D, Affine2DBase, Bbox, ScaledTranslation, Transform
 
-from evalwidgets.figures.lettering import PT_PER_PX, PX_PER_INCH, printable, text_style
-from evalwidgets.figures.shapes import Box, Label, Leader, Shape, paint
+from evalwidgets.figures.lettering import PT_PER_PX, PX_PER_INCH, outline, printable, text_style
+from evalwidgets.figures.raster import outlining
+from evalwidgets.figures.shapes import ALIGNED, Box, Label, Leader, Shape, paint
 
 _BASELINE = 0.36  # Half the height of a digit, in ems.
 _ROUNDED_CODES = [Path.MOVETO, *[Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4] * 4, Path.CLOSEPOLY]
@@ -31,7 +31,7 @@ def size_px(ax: Axes) -> tuple[float, float]:
 def from_px(ax: Axes) -> Transform:
     """The transform from CSS pixels, right and down from the top left of `ax`, to the display."""
     inches = Affine2D().scale(1 / PX_PER_INCH, -1 / PX_PER_INCH)
-    return inches + ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, ax.transAxes)
+    return inches + ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, cast(Affine2DBase, ax.transAxes))
 
 
 class Sheet(Artist):
@@ -76,27 +76,22 @@ class Sheet(Artist):
     def draw(self, renderer: RendererBase) -> None:
         """Draw the shapes."""
         if self.get_visible():
+            renderer = outlining(renderer)
             for artist in self.get_children():
                 artist.draw(renderer)
         self.stale = False
 
 
-class _HaloText(Text):
-    """Text over a paper-coloured outline. It is drawn twice, as a path effect alone leaves no text in a PDF."""
-
-    def draw(self, renderer: RendererBase) -> None:
-        self.set_path_effects([Stroke(linewidth=3 * PT_PER_PX, foreground=paint("paper"), alpha=0.85)])
-        super().draw(renderer)
-        self.set_path_effects([])
-        super().draw(renderer)
-
-
 def _artists(shapes: list[Shape], ax: Axes) -> list[Artist]:
     boxes = [shape for shape in shapes if isinstance(shape, Box)]
     colors = [to_rgba(paint(box.color), box.alpha) for box in boxes]
-    artists: list[Artist] = [PathCollection([_outline(box) for box in boxes], facecolors=colors, linewidths=0)]
+    artists: list[Artist] = [PathCollection([_rounded(box) for box in boxes], facecolors=colors, linewidths=0)]
     artists += [_hairline(shape) for shape in shapes if isinstance(shape, Leader)]
-    artists += [_text(shape) for shape in shapes if isinstance(shape, Label) and shape.text]
+    labels = [shape for shape in shapes if isinstance(shape, Label) and shape.text]
+    # A path effect would do for a halo, but would leave a PDF with no text to select or search.
+    halos = PathCollection([_halo(label) for label in labels if label.halo], joinstyle="round", alpha=0.8)
+    halos.set(facecolor="none", edgecolor=paint("paper"), linewidth=3 * PT_PER_PX, snap=False)
+    artists += [halos, *map(_text, labels)]
     transform = from_px(ax)
     for artist in artists:
         artist.set_figure(ax.figure)
@@ -114,10 +109,16 @@ def _text(label: Label) -> Text:
     x, y = (label.x + drop, label.y) if label.upright else (label.x, label.y + drop)
     style: dict[str, Any] = text_style(text, label.size, label.bold)
     style |= {"rotation": 90 * label.upright, "rotation_mode": "anchor", "horizontalalignment": label.align}
-    return (_HaloText if label.halo else Text)(x, y, text, color=paint(label.color), **style)
+    return Text(x, y, text, color=paint(label.color), **style)
 
 
-def _outline(box: Box) -> Path:
+def _halo(label: Label) -> Path:
+    path, width = outline(printable(label.text), label.bold)
+    corners = np.subtract(path.vertices, (width * ALIGNED[label.align], _BASELINE))
+    return Path(corners * (label.size, -label.size) + (label.x, label.y), path.codes)
+
+
+def _rounded(box: Box) -> Path:
     left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
     radius = min(box.radius, box.width / 2, box.height / 2)
     if radius <= 0:

@@ -26,7 +26,7 @@ class Space:
         if len(path) < 2:
             return np.empty((0, 2))
         clip = (-1, -1, self.width + 1, self.height + 1)
-        seen = path.cleaned(transform, remove_nans=True, clip=clip, simplify=True)
+        seen = transform.transform_path(path).cleaned(remove_nans=True, clip=clip, simplify=True)
         corners, drawn = np.asarray(seen.vertices), np.asarray(seen.codes)[1:] == Path.LINETO
         starts, moves = corners[:-1][drawn], np.diff(corners, axis=0)[drawn]
         lengths = np.hypot(*moves.T)

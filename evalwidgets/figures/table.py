@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalwidgets.figures.lettering import LEADING, measure, wrap
-from evalwidgets.figures.shapes import Align, Box, Drawing, Shape, paragraph
+from evalwidgets.figures.shapes import ALIGNED, Align, Box, Drawing, Shape, paragraph
 from evalwidgets.panels.blocks import Entry, Table, Whisker
 
 _SIZE = 12
@@ -60,9 +60,7 @@ def lay_out_table(table: Table, width: float) -> Drawing:
         body.height += 2
     for row in table.rows:
         body.put(_row(table, row, widths), 0, body.height)
-    whole = Drawing()
-    whole.put(body, 0, 0, min(width / least, 1))
-    return whole
+    return body.scaled(min(width / least, 1))
 
 
 def _row(table: Table, cells: tuple[Entry | Whisker, ...], widths: dict[int, float]) -> Drawing:
@@ -81,7 +79,7 @@ def _row(table: Table, cells: tuple[Entry | Whisker, ...], widths: dict[int, flo
             side = table.columns[index].align
             align: Align = "center" if side == "track" else side
             text = paragraph(lines[index], _SIZE, cell.color, cell.bold, align)
-            row.put(text, x + width * {"left": 0, "center": 0.5, "right": 1}[align], (row.height - text.height) / 2)
+            row.put(text, x + width * ALIGNED[align], (row.height - text.height) / 2)
         x += width + _GAP
     return row
 
