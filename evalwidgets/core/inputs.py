@@ -29,6 +29,7 @@ class LabelRows:
     groups: Indices | None
     n_dropped: int
     source: Source
+    truth_name: str | None
 
     @property
     def positive(self) -> Flags:
@@ -44,6 +45,30 @@ class LabelRows:
     def no_intervals(self) -> str:
         """Why intervals that count independent rows are unavailable, or an empty string."""
         return FRACTIONAL if self.fractional else GROUPED if self.groups is not None else ""
+
+    @cached_property
+    def groups_by_class(self) -> tuple[int, ...]:
+        """How many groups hold a row of each class."""
+        assert self.groups is not None
+        pairs = np.unique(self.groups * len(self.labels) + self.truth)
+        return tuple(np.bincount(pairs % len(self.labels), minlength=len(self.labels)).tolist())
+
+    def subset(self, members: Indices) -> "LabelRows":
+        """Some of these rows."""
+        return replace(
+            self,
+            truth=self.truth[members],
+            predictions={name: codes[members] for name, codes in self.predictions.items()},
+            scores={name: replace(each, values=each.values[members]) for name, each in self.scores.items()},
+            weights=None if self.weights is None else self.weights[members],
+            groups=None if self.groups is None else pd.factorize(self.groups[members])[0],
+            source=replace(self.source, kept=members if self.source.kept is None else self.source.kept[members]),
+        )
+
+    def by_group(self, codes: Any, size: int) -> Floats:
+        """The total weight of the rows with each code, a line for each group."""
+        assert self.groups is not None
+        return self.tally(self.groups * size + codes, (self.groups.max() + 1) * size).reshape(-1, size)
 
     def tally(self, codes: Any, size: int) -> Floats:
         """The total weight of the rows with each code."""
@@ -61,6 +86,8 @@ def _read_weights(column: Column) -> tuple[Floats, Flags]:
             f"{column} is negative or infinite in {column.name_rows(bad)}. A weight says how many times a row "
             "counts, so it must be 0 or more."
         )
+    if np.nansum(np.minimum(weights, 2.0**54)) > 2**53:
+        raise InputError(f"{column} adds up to over 9e15, beyond exact counting. Divide the weights by a constant.")
     return weights, weights != 0
 
 
@@ -151,6 +178,7 @@ def read_rows(
         groups=None if groups is None else _read_groups(extra["groups"].take(kept), weights),
         n_dropped=int(np.count_nonzero(counted) - np.count_nonzero(complete)),
         source=replace(source, kept=kept),
+        truth_name=labelled[0].name,
     )
 
 

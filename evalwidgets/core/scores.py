@@ -34,9 +34,9 @@ class Scores:
     column_name: str | None
 
     @property
-    def keys(self) -> Floats:
-        """The scores, signed so that greater is always more positive."""
-        return self.values if self.greater_is_positive else -self.values
+    def sign(self) -> float:
+        """A score times this is its key. Keys sort the most positive row first, whichever way the scores run."""
+        return -1.0 if self.greater_is_positive else 1.0
 
     @property
     def in_unit_range(self) -> bool:

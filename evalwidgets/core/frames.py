@@ -1,0 +1,53 @@
+"""Results at every threshold, as data frames."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.formula import CELLS
+from evalwidgets.core.metrics import METRICS, Metric, find_metric
+from evalwidgets.core.ranking import Ranking
+from evalwidgets.core.row_costs import RowCosts
+from evalwidgets.core.sweep import Sweep
+from evalwidgets.core.thresholds import class_scales, scaled_cells
+
+
+def named_metrics(metrics: Iterable[str | Metric], params: Mapping[str, float]) -> dict[str, Metric]:
+    """Each metric under the name it was asked for by, with those of the parameters that it takes."""
+    found = [(given, find_metric(given)) for given in metrics]
+    for name in params:
+        if not any(name in metric.params for _, metric in found):
+            raise InputError(f"There is no option {name!r}, and none of the metrics named takes such a parameter.")
+    return {
+        given if isinstance(given, str) else metric.key: metric._with(
+            {name: value for name, value in params.items() if name in metric.params}
+        )
+        for given, metric in found
+    }
+
+
+def curve(
+    ranking: Ranking, metrics: Mapping[str, Metric], prevalence: float | None, costs: RowCosts | None
+) -> pd.DataFrame:
+    """The sweep with metrics and the total cost."""
+    sweep = ranking.sweep
+    cells = scaled_cells(sweep, prevalence)
+    columns = {"threshold": sweep.thresholds, **dict(zip(CELLS, cells, strict=True))}
+    columns |= {name: metric._compute(*cells) for name, metric in metrics.items()}
+    if costs is not None:
+        amounts = costs.amounts(ranking, ranking.rows.weights)
+        columns["cost"] = costs.totals(sweep.cells(), amounts, class_scales(sweep, prevalence))
+    # Only the sweep's own arrays, which are read-only, need a copy.
+    return pd.DataFrame({name: np.require(values, requirements="W") for name, values in columns.items()}, copy=False)
+
+
+def gains(sweep: Sweep) -> pd.DataFrame:
+    """Cumulative gains and lift, with the random and the perfect ranking."""
+    cells = sweep.cells()
+    flagged, gain, lift = (METRICS[key]._compute(*cells) for key in ("predicted_positive_rate", "recall", "lift"))
+    perfect = np.minimum((sweep.tp + sweep.fp) / sweep.positives, 1) if sweep.positives else np.nan
+    return pd.DataFrame(
+        {"threshold": sweep.thresholds, "flagged": flagged, "gain": gain, "lift": lift, "random": flagged}
+    ).assign(perfect=perfect)
