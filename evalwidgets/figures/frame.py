@@ -23,7 +23,7 @@ _TICK_PAD = 6
 _WIDEST_TICK = 130
 _LABEL_SIZES = (12, 11, 10)
 _LABEL_PAD = 5
-_OVERHANG = 16  # How much longer than its axis a label may be.
+_OVERHANG = 8  # How much longer than its axis a label may be.
 _TALLEST = 290
 
 
@@ -35,7 +35,7 @@ def has_pill(mark: object) -> bool:
 def slot_height(chart: Chart, width: float) -> float:
     """The height of a chart with its margins, given `width` for both."""
     left, top, right, bottom = _margins(chart, width, _TALLEST)
-    return min(max((width - left - right) * chart.aspect, 110), _TALLEST) + top + bottom
+    return min(max((width - left - right) * chart.aspect, 160), _TALLEST) + top + bottom
 
 
 def slot_width(chart: Chart, inner: float) -> float:
@@ -51,8 +51,7 @@ def plotting_area(chart: Chart, slot: Area) -> Area:
     if chart.aspect >= 1:
         width = min(width, height / chart.aspect)
         height = width * chart.aspect
-    spare = slot.width - left - width - right
-    return Area(slot.x + left + spare / 2, slot.y + slot.height - bottom - height, width, height)
+    return Area(slot.x + left, slot.y + slot.height - bottom - height, width, height)
 
 
 def _margins(chart: Chart, width: float, height: float) -> tuple[float, float, float, float]:
@@ -143,12 +142,19 @@ class Frame(Artist):
             ax.title.set_transform(ax.transAxes + lift)
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
-        """The Axes with the room above it that a pill takes, for layout engines."""
+        """The Axes with the room that layout engines must leave for a pill, and for a label that may yet wrap."""
         self._fit()
-        ax = self._ax
-        room = PILL_ROOM * any(map(has_pill, self._chart.marks)) * ax.figure.dpi / PX_PER_INCH
+        ax, scale = self._ax, self._ax.figure.dpi / PX_PER_INCH
+        corner = list(ax.bbox.p0)
+        for index, (target, axis) in enumerate([(ax.xaxis, self._chart.x), (ax.yaxis, self._chart.y)]):
+            # The engine has still to take its margins out of the Axes.
+            lines, size = _fit_label(axis.label, size_px(ax)[index] - 40)
+            if len(lines) > 1 and target.label.get_text() == self._written[target]:
+                growth = ("\n" not in self._written[target]) * size * LEADING * scale
+                corner[1 - index] = target.label.get_window_extent(renderer).p0[1 - index] - growth
+        room = PILL_ROOM * any(map(has_pill, self._chart.marks)) * scale
         top = max(ax.bbox.y1 + room, ax.title.get_window_extent(renderer).y1 if ax.get_title() else -math.inf)
-        return Bbox.from_extents(ax.bbox.x0, ax.bbox.y0, ax.bbox.x1, top)
+        return Bbox.from_extents(*corner, ax.bbox.x1, top)
 
     def draw(self, renderer: RendererBase) -> None:  # noqa: ARG002
         """Fit what the artists after this one draw."""

@@ -98,8 +98,14 @@ def test_labels_stay_apart_as_the_figure_is_resized(chart, layout):
         ax.figure.set_size_inches(size)
         ax.figure.canvas.draw()
         assert_legible(placed(ax.figure), ax.bbox)
-        assert_legible(axis_words(ax.figure), ax.figure.bbox.padded(8))
     assert len(words(ax.figure)) == sum(bool(mark.label) + isinstance(mark, Text) for mark in chart.marks)
+
+
+@pytest.mark.parametrize("layout", ["tight", "constrained"])
+@pytest.mark.parametrize("size", [(1.6, 1.6), (2.2, 2.2), (2.5, 2.5), (9, 3)])
+def test_ticks_and_axis_labels_fit_a_figure_of_any_size(size, layout):
+    ax = drawn(roc(), size, layout=layout)
+    assert_legible(axis_words(ax.figure), ax.figure.bbox)
 
 
 @pytest.mark.parametrize("scale", ["linear", "log", "logit"])
