@@ -74,7 +74,9 @@ class Column:
         kind = pd.api.types.infer_dtype(values.ravel()) if values.dtype == object else ""
         if kind in ("boolean", "integer", "floating", "mixed-integer-float", "decimal"):
             inferred = np.array(values.tolist())
-            return inferred if inferred.dtype.kind in "biuf" else values.astype(np.float64)
+            if inferred.dtype == object and kind != "decimal":
+                raise InputError(f"{self} holds whole numbers beyond 64 bits. Rescale them; for scores, pass ranks.")
+            return inferred.astype(np.float64) if kind == "decimal" else inferred
         example = next((value for value in values.flat if not isinstance(value, int | float)), values.flat[0])
         raise InputError(
             f"{self} must hold numbers, but holds values such as {listing([example])}. Convert numbers stored as "
@@ -114,7 +116,7 @@ def _array(value: Any, argument: str) -> Any:
         raise InputError(f"{argument} cannot be read as one value a row ({error}). Pass a list or array.") from None
     if values.dtype.kind in "US" and not isinstance(value, np.ndarray):
         values = np.array(value, dtype=object)  # or a NaN among text would become the label "nan"
-    if values.ndim not in (1, 2):
+    if values.ndim not in (1, 2) or values.shape[1:] == (0,):
         found = f"an array of shape {values.shape}" if values.ndim else f"a {type(value).__name__}"
         raise InputError(f"{argument} must hold one value a row, but is {found}. Pass a list, an array or a Series.")
     return values[:, 0] if values.shape[1:] == (1,) else values

@@ -18,7 +18,6 @@ from evalwidgets.core.formatting import format_metric, significant
 from evalwidgets.core.inputs import read_rows
 from evalwidgets.core.metrics import Metric, find_metric
 from evalwidgets.core.models import Models, Thresholds, named_models
-from evalwidgets.core.row_costs import RowCosts
 from evalwidgets.core.significance import holm
 from evalwidgets.core.verdict import Dominance, Verdict, dominance, verdict
 
@@ -140,7 +139,7 @@ class Comparison(Models):
             )
         joint = self._joint(a, b, thresholds)
         if isinstance(metric, Costs):
-            test = joint.cost_difference(RowCosts.read(metric, self._rows), precision)
+            test = joint.cost_difference(metric, precision)
         else:
             test = joint.difference(find_metric(metric)._with(params), precision)
         return self._with_caveat(test, self._pair(a, b), thresholds)

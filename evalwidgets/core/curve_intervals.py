@@ -1,5 +1,6 @@
 """Intervals for parts of the ROC curve, and for average precision."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from evalwidgets.core import bootstrap
 from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.columns import Floats
 from evalwidgets.core.delong import why_no_interval
-from evalwidgets.core.distributions import critical_value, logit_bounds, wilson
+from evalwidgets.core.distributions import critical_value, logit_bounds, variance_factor, wilson
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.ranking import Ranking
@@ -58,6 +59,13 @@ def sensitivity(ranking: Ranking, fpr: float, precision: Precision) -> Estimate:
     return Estimate(value, low, high, point.attrs["method"], precision.level, note)
 
 
+def _score_bounds(mean: float, variance: float, steps: Steps, level: float) -> tuple[float, float]:
+    """Wilson's interval for a mean over the positives of values from 0 to 1, which fades as rows mount up."""
+    factor = variance_factor(mean, variance, mean * (1 - mean) / steps.positives, steps.positives)
+    low, high = wilson(mean, steps.positives / factor, level)
+    return float(low), float(high)
+
+
 def standardized(mean_tpr: float, max_fpr: float) -> float:
     """McClish's rescaling of a partial area, from the curve's mean height over it."""
     return (1 + (mean_tpr - max_fpr / 2) / (1 - max_fpr / 2)) / 2
@@ -69,7 +77,7 @@ def partial_auc(ranking: Ranking, max_fpr: float, precision: Precision) -> Estim
     if why := why_no_interval(ranking):
         return Estimate._without_interval(standardized(height, max_fpr), why, precision.level)
     heights = bootstrap.over_curves(ranking, lambda resample: resample.mean_tpr(max_fpr), precision)
-    floor = wilson(height, ranking.steps.positives, precision.level)
+    floor = _score_bounds(height, bootstrap.variance_of(heights, math.inf), ranking.steps, precision.level)
     mean = bootstrap.estimate(height, heights, ranking.rows, precision.level, floor)
     value, low, high = (standardized(end, max_fpr) for end in (mean.value, mean.low, mean.high))
     return replace(mean, value=value, low=low, high=high)
@@ -93,10 +101,8 @@ def average_precision(ranking: Ranking, precision: Precision) -> Estimate:
     steps, value = ranking.steps, ranking.steps.average_precision
     if why := why_no_interval(ranking):
         return Estimate._without_interval(value, why, precision.level)
-    ends = [
-        *logit_bounds(value, _average_precision_variance(steps), critical_value(precision.level)),
-        *map(float, wilson(value, steps.positives, precision.level)),
-    ]
+    variance, reach = _average_precision_variance(steps), critical_value(precision.level)
+    ends = [*logit_bounds(value, variance, reach), *_score_bounds(value, variance, steps, precision.level)]
     if ranking.rows.groups is None:
         return Estimate(value, min(ends), max(ends), "logit and Wilson", precision.level)
     areas = bootstrap.over_curves(ranking, lambda resample: resample.average_precision, precision)

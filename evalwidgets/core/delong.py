@@ -7,7 +7,7 @@ import numpy as np
 from evalwidgets.core import bootstrap
 from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.columns import Floats
-from evalwidgets.core.distributions import critical_value, last_accepted, logit_bounds
+from evalwidgets.core.distributions import critical_value, last_accepted, logit_bounds, variance_factor
 from evalwidgets.core.estimate import Estimate, SignificanceTest
 from evalwidgets.core.options import choice
 from evalwidgets.core.ranking import Ranking
@@ -18,9 +18,6 @@ METHODS = ("auto", "delong", "bootstrap")
 ONE_CLASS = "There is no ROC curve: it needs rows of both classes."
 _ONE_ROW = "DeLong's variance needs two rows or more of each class."
 _GROUPED = "DeLong's method needs independent rows. Use method='auto', which resamples whole groups."
-
-# With this many rows ranked wrongly, the observed variance and Newcombe's formula weigh the same.
-_EVIDENCE = 30
 
 
 def why_no_interval(ranking: Ranking) -> str:
@@ -44,16 +41,15 @@ def _variance_parts(steps: Steps) -> tuple[float, float]:
 
 def _score_bounds(steps: Steps, variance: float, sizes: tuple[float, ...], level: float) -> tuple[float, float]:
     """Newcombe's score interval, whose assumed variance gives way to the observed one as misranked rows mount up."""
-    auc, (m, n) = steps.auc, sizes
+    auc, (fewer, more) = steps.auc, sorted(sizes)
 
     def assumed(area: float) -> float:
         shape = (1 - area) / (2 - area) + area / (1 + area)
-        return area * (1 - area) * (1 + ((m + n) / 2 - 1) * shape) / (m * n)
+        # Newcombe has the mean size for `more`, which covers too rarely if the rare class is the more spread out.
+        return area * (1 - area) * (1 + (more - 1) * shape) / (fewer * more)
 
-    misranked = 2 * min(auc, 1 - auc) * min(steps.positives, steps.negatives)
-    trust = misranked**2 / (misranked**2 + _EVIDENCE**2)
-    factor = 1 - trust + trust * min(variance / assumed(auc), 1) if trust else 1.0
-    reach = factor * critical_value(level) ** 2
+    rarer = min(steps.positives, steps.negatives)
+    reach = variance_factor(auc, variance, assumed(auc), rarer) * critical_value(level) ** 2
 
     def accepts(area: float) -> bool:
         return (area - auc) ** 2 <= reach * assumed(area)

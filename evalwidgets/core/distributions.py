@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from evalwidgets.core.count_intervals import on_fitting_scale, proportion_interval
+
 # A p-value too small for a float is still not 0.
 SMALLEST_P = sys.float_info.min
 
@@ -45,16 +47,21 @@ def last_accepted(accepts: Callable[[float], bool], inside: float, outside: floa
 
 def logit_bounds(value: float, variance: float, reach: float) -> tuple[float, float]:
     """A Wald interval on the logit scale, for a value from 0 to 1."""
-    if not 0 < value < 1:
-        return value, value
-    factor = math.exp(min(reach * math.sqrt(variance) / (value * (1 - value)), 700))
-    return value / (value + (1 - value) * factor), value / (value + (1 - value) / factor)
+    return on_fitting_scale(value, reach * math.sqrt(variance), (0, 1))[:2] if 0 < value < 1 else (value, value)
+
+
+def variance_factor(area: float, observed: float, assumed: float, size: float) -> float:
+    """How far an area's assumed variance may shrink towards the observed one.
+
+    On few rows, or near 0 or 1, the observed variance is often far too small. It earns half the say once 15 of `size`
+    rows fall on the area's rarer side.
+    """
+    evidence = (min(area, 1 - area) * size / 15) ** 2
+    return (1 + evidence * min(observed / assumed, 1)) / (1 + evidence) if evidence else 1.0
 
 
 def wilson(proportion: Any, total: Any, level: float) -> tuple[Any, Any]:
-    """Wilson's interval, for numbers or arrays."""
-    pull = critical_value(level) ** 2 / total
-    centre, margin = proportion + pull / 2, np.sqrt(pull * (proportion * (1 - proportion) + pull / 4))
-    return np.clip((centre - margin) / (1 + pull), 0, proportion), np.clip(
-        (centre + margin) / (1 + pull), proportion, 1
-    )
+    """Wilson's interval for arrays of proportions."""
+    bounds = np.vectorize(lambda part, whole: proportion_interval(part, whole, level)[:2], "dd")
+    low, high = bounds(proportion * total, total)
+    return low, high

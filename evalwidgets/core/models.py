@@ -15,6 +15,7 @@ from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric, find_metric
+from evalwidgets.core.operating_point import label_matrix
 from evalwidgets.core.options import choice
 from evalwidgets.core.paired import Agreement, Joint
 from evalwidgets.core.ranking import Ranking, stable_order
@@ -85,7 +86,7 @@ class Models(OnRows):
 
     def __getitem__(self, name: str) -> Evaluation | ConfusionMatrix:
         name = self._name(name)
-        return self._evaluations.get(name) or ConfusionMatrix._from_rows(self._rows, name)
+        return self._evaluations.get(name) or label_matrix(self._rows, name)
 
     def _name(self, name: object) -> str:
         if str(name) not in self.names:
@@ -119,7 +120,7 @@ class Models(OnRows):
 
     def _matrix(self, name: str, thresholds: Thresholds) -> ConfusionMatrix:
         threshold = self._threshold(name, thresholds)
-        return ConfusionMatrix._from_rows(self._rows, name) if threshold is None else self._scored(name).at(threshold)
+        return label_matrix(self._rows, name) if threshold is None else self._scored(name).at(threshold)
 
     def _right(self, name: str, threshold: float | None) -> Flags:
         rows = self._rows

@@ -24,6 +24,13 @@ def binary_matrix(cells: Sequence[float] | Floats, rows: LabelRows) -> Confusion
     return ConfusionMatrix._binary(*cells, labels=rows.labels, no_intervals=rows.no_intervals, n_dropped=rows.n_dropped)
 
 
+def label_matrix(rows: LabelRows, model: str) -> ConfusionMatrix:
+    """The matrix of a model that gives predicted labels."""
+    size = len(rows.labels)
+    counts = rows.tally(rows.truth * size + rows.predictions[model], size * size).reshape(size, size)
+    return ConfusionMatrix._of(counts, rows.labels, rows.no_intervals, rows.n_dropped)
+
+
 @dataclass(frozen=True, eq=False)
 class OperatingPoint:
     """A ranking, cut at a threshold."""

@@ -10,6 +10,7 @@ import numpy as np
 from evalwidgets.core import bootstrap
 from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.columns import Codes, Flags, Floats
+from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate, SignificanceTest
 from evalwidgets.core.formula import CELLS, gradient
@@ -28,6 +29,7 @@ _INTO_A, _INTO_B = (
 # Made-up rows, one for each way of disagreeing, which keep the variance honest where cells are small or empty.
 _MADE_UP = (_A_RIGHT != _B_RIGHT).astype(np.float64)
 _ADJUSTED = "adjusted Wald"
+_MANY_CLASSES = "With more than two classes, models compare on accuracy or error_rate, and not on"
 _FIXED_WHOLES = (CELLS, ("tp", "fn"), ("fp", "tn"))
 
 
@@ -86,7 +88,7 @@ class Joint:
     def difference(self, metric: Metric, precision: Precision) -> SignificanceTest:
         """A metric of A less that of B."""
         if len(self.rows.labels) > 2 and metric.key not in ("accuracy", "error_rate"):
-            raise InputError(f"With more than two classes, only accuracy and error_rate compare; not {metric.key}.")
+            raise InputError(f"{_MANY_CLASSES} {metric.key}.")
 
         def gap(counts: Floats) -> Floats:
             return metric._compute(*_INTO_A @ counts) - metric._compute(*_INTO_B @ counts)
@@ -140,10 +142,15 @@ class Joint:
             normal_test(value, variance, bootstrap.BY_GROUP, level, degrees=degrees, span=span), independent
         )
 
-    def cost_difference(self, costs: RowCosts, precision: Precision) -> SignificanceTest:
+    def cost_difference(self, costs: Costs, precision: Precision) -> SignificanceTest:
         """A's mean cost a row less B's."""
         rows = self.rows
-        weights, stakes = np.ones(len(self.cells)) if rows.weights is None else rows.weights, costs.stakes(rows)
+        if len(rows.labels) > 2:
+            raise InputError(f"{_MANY_CLASSES} costs.")
+        weights, stakes = (
+            np.ones(len(self.cells)) if rows.weights is None else rows.weights,
+            RowCosts.read(costs, rows).stakes(rows),
+        )
         extra_flags = (_INTO_A - _INTO_B)[:2].sum(axis=0)[self.cells]
         gaps, total = extra_flags * stakes, weights.sum()
         value = float((weights * gaps).sum() / total)
