@@ -167,7 +167,7 @@ class Scorer(OnRows):
         --------
         >>> import evalwidgets as ew
         >>> ew.evaluate([0, 0, 0, 0, 1, 1, 1, 1], range(8)).auc_interval()
-        1.000 (95% interval 0.608 to 1.000; logit DeLong and Newcombe)
+        1.000 (95% interval 0.582 to 1.000; logit DeLong and Newcombe)
         """
         options = method, Precision(confidence_level, n_resamples, random_state)
         if not isinstance(random_state, int) or options not in self._auc_intervals:

@@ -145,8 +145,8 @@ def tune(ranking: Ranking, goal: Goal, cv: int, precision: Precision) -> TunedTh
     if failed := choices.count(None):
         notes.append(f"For {failed} of {cv} folds no threshold qualifies on the other rows, so they flag nobody.")
 
-    summary = f"Threshold {significant(threshold, 6)}{' (flag nobody)' * (threshold == ranking.sweep.thresholds[0])}"
-    summary += f" gives the {goal}."
+    nobody = " (flag nobody)" if threshold == ranking.sweep.thresholds[0] else ""
+    summary = f"Threshold {significant(threshold, 6)}{nobody} gives the {goal}."
     if not math.isnan(low):
         span = f"from {significant(low, 4)} to {significant(high, 4)}"
         summary += f" In {100 * precision.level:g}% of resamples, the best lies {span}."

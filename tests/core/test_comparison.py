@@ -1,0 +1,213 @@
+"""Paired tests, dominance and verdicts."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scipy import optimize, stats
+from sklearn import metrics
+from statsmodels.stats.multitest import multipletests
+
+import evalwidgets as ew
+
+pytestmark = pytest.mark.filterwarnings("ignore::evalwidgets.EvaluationWarning")
+
+# The eight kinds of row.
+TRUTH, A, B = (np.arange(8) // bit % 2 for bit in (4, 2, 1))
+
+
+def from_counts(counts):
+    return ew.compare(TRUTH, y_pred={"A": A, "B": B}, sample_weight=counts)
+
+
+def disagreeing(only_a, only_b, both):
+    return from_counts([both, only_a, only_b, 0, 0, 0, 0, 0])
+
+
+@pytest.fixture
+def data():
+    rng = np.random.default_rng(0)
+    truth = rng.random(400) < 0.4
+    good = rng.normal(1.5 * truth)
+    return pd.DataFrame({"y": truth, "weak": good + 2 * rng.normal(size=400), "good": good, "twin": good.round(1)})
+
+
+@pytest.mark.parametrize(("only_a", "only_b"), [(1, 7), (3, 3), (4, 3), (6, 0), (186, 88), (10_000, 10_300)])
+def test_mcnemar_is_the_binomial_test(only_a, only_b):
+    cmp = disagreeing(only_a, only_b, 20)
+    assert cmp.agreement() == (20, only_a, only_b, 0)
+    assert cmp.mcnemar().p_value == approx(stats.binomtest(only_a, only_a + only_b).pvalue)
+    assert cmp.difference("accuracy") == cmp.mcnemar()
+
+
+def test_tangos_interval_matches_a_numerical_score_test():
+    def score(gap):
+        def surprise(q):
+            return -stats.multinomial.logpmf([9, 9, 32], 50, [q + gap, q, 1 - 2 * q - gap])
+
+        q = optimize.minimize_scalar(surprise, bounds=(0, (1 - gap) / 2), options={"xatol": 1e-10}).x
+        return 50 * gap / np.sqrt(50 * (2 * q + gap * (1 - gap)))
+
+    interval = disagreeing(9, 9, 32).mcnemar().difference
+    assert score(interval.high) == approx(stats.norm.ppf(0.975), rel=1e-6)
+    assert interval.low == approx(-interval.high)
+
+
+def test_a_tiny_p_value_is_not_zero():
+    assert disagreeing(300, 0, 0).mcnemar().p_value == approx(2.0**-299, rel=1e-9, abs=0)
+    assert disagreeing(30_000, 0, 0).mcnemar().p_value > 0
+    truth = np.tile([0, 1], 20_000)
+    noise = np.random.default_rng(0).random(40_000)
+    assert ew.compare(truth, {"A": truth + noise, "B": noise}).auc_test().p_value > 0
+
+
+@given(
+    st.lists(st.sampled_from([0, 0, 1, 2, 5, 11, 40]), min_size=8, max_size=8).filter(any),
+    st.sampled_from(
+        ["accuracy", "recall", "fpr", "precision", "f1", "mcc", "lr_positive", "prevalence", "tp - 2 * fp"]
+    ),
+    st.sampled_from([0.8, 0.95, 0.99]),
+)
+def test_an_interval_and_its_p_value_agree(counts, metric, level):
+    cmp = from_counts(counts)
+    test, reverse = (cmp.difference(metric, *pair, confidence_level=level) for pair in ("AB", "BA"))
+    gap = test.difference
+    assert gap.value == approx(cmp["A"].metric(metric) - cmp["B"].metric(metric), nan_ok=True)
+    if np.isnan(gap.value):
+        assert "undefined" in test.note
+    else:
+        assert gap.low <= gap.value <= gap.high
+        assert (test.p_value < 1 - level) == (not gap.low <= 0 <= gap.high)
+        assert (-reverse.difference.high, reverse.p_value) == approx((gap.low, test.p_value))
+
+
+@pytest.mark.parametrize("size", [25, 400])
+@pytest.mark.parametrize(("metric", "peer"), [("recall", metrics.recall_score), ("f1", metrics.f1_score)])
+def test_differences_cover(size, metric, peer):
+    shares = np.array([45, 10, 4, 6, 4, 2, 9, 20]) / 100
+    truth = peer(TRUTH, A, sample_weight=shares) - peer(TRUTH, B, sample_weight=shares)
+    samples = np.random.default_rng(0).multinomial(size, shares, 250)
+    gaps = [from_counts(counts).difference(metric).difference for counts in samples]
+    coverage = np.mean([gap.low <= truth <= gap.high for gap in gaps])
+    assert 0.92 <= coverage <= (1 if size < 100 else 0.985)
+
+
+def test_a_cost_difference_matches_the_paired_t_test(data):
+    amounts = np.random.default_rng(1).uniform(1, 5, 400)
+    cmp = ew.compare("y", ["good", "weak"], data=data)
+    test = cmp.difference(ew.Costs(fp=1, fn=amounts), thresholds={"good": 1, "weak": 1})
+    peer = stats.ttest_rel(*(np.where(data[name] >= 1, ~data.y, data.y * amounts) for name in cmp))
+    assert (test.difference.low, test.difference.high) == approx(tuple(peer.confidence_interval()), abs=0.005)
+    assert cmp.difference(ew.Costs(fp=1, fn=3)).p_value == approx(cmp.difference("(fp + 3 * fn) / n").p_value)
+
+
+def test_a_model_does_not_differ_from_itself(data):
+    cmp = ew.compare(data.y, {"A": data.good, "B": np.exp(data.good)})
+    tests = [cmp.auc_test(), cmp.mcnemar(), *map(cmp.difference, ["f1", "mcc", ew.Costs(fp=1, fn=2)])]
+    assert [(test.p_value, test.difference.value) for test in tests] == [(1, 0)] * 5
+    assert "variance is 0" in tests[0].note
+    assert "optimistic" in tests[1].note
+    assert (cmp.dominant(), cmp._dominance()) == (None, "The ROC curves coincide.")
+    assert cmp.verdict().startswith("Cannot tell")
+
+
+def test_a_variance_of_zero_is_explained():
+    few, many = (ew.compare([0, 1] * n, {"flat": [5] * 2 * n, "perfect": [1, 2] * n}) for n in (2, 200))
+    assert np.isnan(many.auc_test().p_value)
+    assert "variance is 0" in many.auc_test().note
+    assert few.verdict().startswith("Cannot tell")
+    assert many.verdict().startswith("perfect ranks better than flat.")
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 3), st.integers(0, 3)), max_size=8))
+def test_dominance_matches_a_fine_grid(rows):
+    truth, a, b = np.array([(0, 1, 1), (1, 2, 2), *rows]).T
+    grid = (np.arange(5000) + 0.37) / 5000
+    gaps = np.subtract(*(np.interp(grid, *metrics.roc_curve(truth, scores)[:2]) for scores in (a, b)))
+    expected = {(True, False): "A", (False, True): "B"}.get((gaps.max() > 1e-9, gaps.min() < -1e-9))
+    assert ew.compare(truth, {"A": a, "B": b}).dominant() == expected
+
+
+def test_three_models_are_ranked_and_adjusted(data):
+    cmp = pickle.loads(pickle.dumps(ew.compare(data.y, data.drop(columns="y"))))
+    aucs = pd.Series({name: metrics.roc_auc_score(data.y, data[name]) for name in cmp}).sort_values(ascending=False)
+    assert cmp.summary().index.tolist() == aucs.index.tolist()
+    pairs = cmp.pairwise()
+    assert pairs.p_holm.tolist() == approx(multipletests(pairs.p_value, method="holm")[1], rel=1e-9, abs=0)
+    headline, detail = cmp._verdict()
+    assert headline == "good ranks better than weak."
+    assert f"higher by {aucs.good - aucs.weak:.3f}" in detail
+    assert "Holm-adjusted for 3 pairs" in detail
+    assert cmp.verdict("good", "twin").startswith("Cannot tell whether good or twin")
+
+
+def test_the_verdict_rests_on_the_adjusted_p_value():
+    truth = np.tile([0, 1], 10)
+    worse = truth ^ (np.arange(20) < 6)  # p = 2 / 2⁶
+    assert ew.compare(truth, y_pred={"A": truth, "B": worse}).verdict().startswith("A is right more often")
+    verdict = ew.compare(truth, y_pred={"A": truth, "B": worse, "C": truth}).verdict()
+    assert verdict.startswith("Cannot tell")
+    assert "p = 0.094" in verdict
+
+
+def test_matched_thresholds(data):
+    cmp = ew.compare("y", ["good", "weak"], data=data)
+    assert (data.weak >= cmp.matched_threshold("support", threshold=1)).sum() == (data.good >= 1).sum()
+    found = (data.good[data.y] >= 1).sum()
+    assert cmp.matched_threshold("recall", threshold=1) == data.weak[data.y].nlargest(found).min()
+    with pytest.raises(ew.InputError, match="undefined"):
+        cmp.matched_threshold("precision", threshold=np.inf)
+
+
+def test_rows_of_each_segment_follow_the_thresholds(data):
+    cmp = ew.compare("y", ["good", "weak"], data=data)
+    for cut in (0, 1):
+        cuts = {"good": cut, "weak": 0.5}
+        a, b = ((data[name] >= cuts[name]) == data.y for name in cmp)
+        for segment, members in {"both": a & b, "only_a": a & ~b, "only_b": ~a & b, "neither": ~a & ~b}.items():
+            rows = cmp.rows(segment, thresholds=cuts)
+            pd.testing.assert_frame_equal(rows.sort_index(), data[members])
+            total, page = cmp._page(segment, thresholds=cuts, start=2, size=3)
+            assert total == members.sum() == getattr(cmp.agreement(thresholds=cuts), segment)
+            pd.testing.assert_frame_equal(page, rows[2:5])
+
+
+def test_scores_compare_with_a_rule(data):
+    cmp = ew.compare(data.y, [data.good], y_pred={"rule": data.weak > 1})
+    assert not cmp.has_scores
+    assert cmp["rule"].tp == (data.y & (data.weak > 1)).sum()
+    assert cmp.summary().accuracy["rule"] == approx((data.y == (data.weak > 1)).mean())
+    assert "optimistic" in cmp.verdict()
+    with pytest.raises(ew.InputError, match="mcnemar"):
+        cmp.auc_test()
+
+
+def test_labels_of_many_classes_compare_on_accuracy():
+    cmp = ew.compare(list("abcabc"), y_pred={"A": list("abcabb"), "B": list("accbbc")})
+    assert cmp.agreement() == (3, 2, 1, 0)
+    assert cmp.difference("accuracy").difference.value == approx(1 / 6)
+    assert cmp.summary().accuracy.tolist() == approx([5 / 6, 4 / 6])
+    for metric in ("recall", ew.Costs(fp=1, fn=2)):
+        with pytest.raises(ew.InputError, match="more than two classes"):
+            cmp.difference(metric)
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda d: ew.compare("y", "good", data=d), "two models or more"),
+        (lambda d: ew.compare("y", ["good", "good"], data=d), "share a name"),
+        (lambda d: ew.compare(d.y, d.to_numpy()), "must name each model"),
+        (lambda d: ew.compare("y", ["good", "weak"], data=d)["god"], "no model 'god'"),
+        (lambda d: ew.compare("y", ["good", "weak"], data=d).mcnemar(thresholds={"god": 1}), "no model 'god'"),
+        (lambda d: ew.compare("y", ["good", "weak"], data=d).mcnemar(thresholds=0.5), "must map models"),
+        (lambda d: ew.compare("y", ["good", "weak"], data=d).rows("only_good"), "'only_a'"),
+    ],
+)
+def test_refusals(data, ask, message):
+    with pytest.raises(ew.InputError, match=message):
+        ask(data)
