@@ -13,7 +13,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Channel: TypeAlias = float | str | NDArray[np.float64]
+from evalwidgets.core.formula import Tree
+from evalwidgets.core.metrics import Metric, expand
+
+Channel: TypeAlias = float | str | Metric | NDArray[np.float64]
+CHANNELS = {"x": "x", "x0": "x", "x1": "x", "y": "y", "y0": "y", "y1": "y", "low": "y", "high": "y"}  # And their axes.
 Scale: TypeAlias = Literal["linear", "log", "logit"]
 Corner: TypeAlias = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
 
@@ -24,11 +28,16 @@ Points: TypeAlias = Literal[
 ]
 
 
+def tree_of(formula: str | Metric) -> Tree:
+    """A formula parsed, with any metric in it written out in cells."""
+    return formula._tree if isinstance(formula, Metric) else expand(formula)
+
+
 @dataclass(frozen=True)
 class Value:
     """A live number inside some words: a formula at one operating point, less the same for the model `minus`."""
 
-    formula: str
+    formula: str | Metric
     model: int
     format: Literal["metric", "signed", "count", "percent"] = "metric"
     at: Points = "shown"

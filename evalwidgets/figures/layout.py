@@ -1,5 +1,6 @@
 """Still blocks as shapes, flowed into a width as the browser would flow them."""
 
+from evalwidgets.core.formatting import format_count
 from evalwidgets.figures.frame import slot_height, slot_width
 from evalwidgets.figures.grid import grid_width, lay_out_grid
 from evalwidgets.figures.lettering import LEADING, measure, shorten, wrap
@@ -123,7 +124,7 @@ def _shares(shares: Shares, width: float) -> Drawing:
     bar, key = Drawing(_BAR_HEIGHT if filled else 0), Drawing()
     x = key_x = key_y = 0.0
     for segment in shares.segments:
-        text, span = f"{segment.label} {segment.count:,.0f}", 0.0
+        text, span = f"{segment.label} {format_count(segment.count)}", 0.0
         if segment.count > 0:
             # Two pixels each, so that a rare kind still shows, and two between them.
             span = 2 + max(width - 4 * filled + 2, 0) * segment.count / total

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from evalwidgets.charts.description import Chart, Words
+from evalwidgets.panels.settings import Goal, WireNumber
 
 Cell: TypeAlias = Literal["tp", "fp", "fn", "tn"]
 Changes: TypeAlias = Mapping[str, object]
@@ -57,12 +58,12 @@ class Plot(Block):
 
 @dataclass(frozen=True)
 class Note(Block):
-    """A sentence or two, after a bold headline. One with no words is left out."""
+    """A sentence or two, after a bold headline. One whose text is empty is left out."""
 
     text: Words
     headline: Words = ""
     tone: Literal["plain", "verdict", "caution"] = "plain"
-    action: "Button | None" = None
+    action: Block | None = None
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,13 @@ class Metrics(Block):
 
 
 @dataclass(frozen=True)
+class Figures(Block):
+    """A few headline numbers in a line, each under its name."""
+
+    items: tuple[tuple[str, Words], ...]
+
+
+@dataclass(frozen=True)
 class When(Block):
     """A block that shows only while a condition holds for a model.
 
@@ -202,6 +210,16 @@ class Button(Block):
 
     label: str
     changes: Changes
+
+
+@dataclass(frozen=True)
+class Retune(Block):
+    """A button that moves one model to a threshold which was chosen for `goal` on these rows."""
+
+    model: int
+    label: str
+    threshold: WireNumber
+    goal: Goal
 
 
 @dataclass(frozen=True)

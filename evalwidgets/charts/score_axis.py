@@ -1,0 +1,121 @@
+"""An axis on which a model's scores can be told apart, whatever their scale, and bins along it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalwidgets.charts.description import Axis, Scale
+from evalwidgets.charts.ticks import round_ticks, tick_label
+from evalwidgets.core.formula import Floats
+from evalwidgets.core.sweep import Sweep
+
+_FEW_SCORES = 24
+# Scores are crowded when the middle of them takes less than this share of the axis.
+_CROWDED = 0.08
+_BULK = (0.1, 0.9)
+
+_FORWARD: dict[Scale, Callable[[Floats], Floats]] = {
+    "linear": lambda x: x,
+    "log": np.log10,
+    "logit": lambda x: np.log10(x / (1 - x)),
+}
+_BACKWARD: dict[Scale, Callable[[Floats], Floats]] = {
+    "linear": lambda x: x,
+    "log": lambda x: 10**x,
+    "logit": lambda x: 1 / (1 + 10**-x),
+}
+
+
+@dataclass(frozen=True)
+class ScoreBins:
+    """Bars from `left` to `right`. Bar i holds the scores from `cuts[i - 1]` to `cuts[i]`; end bars take the rest."""
+
+    axis: Axis
+    left: Floats
+    right: Floats
+    cuts: Floats
+
+
+def _quantiles(sweep: Sweep, shares: tuple[float, float], cumulative: Floats) -> Floats:
+    places = np.maximum(cumulative.searchsorted(np.array(shares) * cumulative[-1]), 1)
+    return np.sort(sweep.thresholds[places])
+
+
+def _choose_scale(scores: Floats, bulk: Floats) -> Scale:
+    """Linear, unless the bulk is pressed against 0 or 1, where a log or logit scale spreads it out."""
+    low, high = scores[0], scores[-1]
+    if low < 0 or bulk[1] - bulk[0] >= _CROWDED * (high - low):
+        return "linear"
+    if high <= 1 and bulk[0] > 1 - 2 * _CROWDED * (high - low):
+        return "logit"
+    return "log" if bulk[1] < 2 * _CROWDED * high else "linear"
+
+
+def _decade_ticks(scale: Scale, low: float, high: float) -> tuple[tuple[float, str], ...]:
+    """Ticks at powers of ten (of the odds, nearly, on a logit scale), with 2 and 5 between them where there is room."""
+    start, stop = _FORWARD[scale](np.array([low, high]))
+    factors = (1, 2, 5) if stop - start < 2.5 else (1,)
+    powers = range(math.floor(min(start, -stop)) - 1, math.ceil(stop) + 1)
+    values = [float(f"{factor}e{power}") for power in powers if abs(power) < 308 for factor in factors]
+    if scale == "logit":
+        tails = [value for value in values if value < 0.5]
+        values = [*tails, 0.5, *(1 - value for value in reversed(tails))]
+    inside = [value for value in values if low <= value <= high]
+    if len(inside) < 2:
+        return round_ticks(low, high)
+    return tuple((value, tick_label(value)) for value in inside[:: math.ceil(len(inside) / 8)])
+
+
+def _few_bins(scores: Floats, label: str) -> ScoreBins:
+    """A bar on each score."""
+    span = scores[-1] - scores[0] or max(abs(scores[0]), 1)
+    half = min(0.4 * np.diff(scores).min(initial=span), span / 12)
+    domain = (scores[0] - 2 * half, scores[-1] + 2 * half)
+    named = tuple((score, tick_label(score)) for score in scores)
+    ticks = named if len(scores) <= 10 and all(len(text) <= 6 for _, text in named) else None
+    axis = Axis(label, domain, ticks=ticks, grid=False)
+    return ScoreBins(axis, scores - half, scores + half, scores[:-1] / 2 + scores[1:] / 2)
+
+
+def _extent(sweep: Sweep, scores: Floats, scale: Scale) -> tuple[float, float]:
+    """The ends of the axis, without far outliers that would press all else into one bar."""
+    low, high = _FORWARD[scale](scores[[0, -1]])
+    present = [counts for counts in (sweep.tp, sweep.fp) if counts[-1]]
+    cores = np.concatenate([_quantiles(sweep, (0.05, 0.95), counts) for counts in present])
+    cores = _FORWARD[scale](cores.clip(scores[0], scores[-1]))
+    reach = 2 * np.ptp(cores)
+    if reach:
+        low, high = max(low, cores.min() - reach), min(high, cores.max() + reach)
+    return float(low), float(high)
+
+
+def score_bins(sweep: Sweep) -> ScoreBins:
+    """The axis and bins that suit a sweep's scores."""
+    ordered = sweep.thresholds[:0:-1] if sweep.greater_is_positive else sweep.thresholds[1:]
+    scores = ordered[np.isfinite(ordered)]
+    if not len(scores):
+        return _few_bins(np.zeros(1), "Score")
+    spaced = len(scores) <= _FEW_SCORES and np.diff(scores).min(initial=np.inf) >= np.ptp(scores) / 60
+    if spaced and len(scores) == len(ordered):
+        return _few_bins(scores, "Score")
+    scale = _choose_scale(scores, _quantiles(sweep, _BULK, sweep.tp + sweep.fp).clip(scores[0], scores[-1]))
+    placeable = scores if scale == "linear" else scores[(scores > 0) & ((scores < 1) | (scale == "log"))]
+    if len(placeable) < 2:
+        scale, placeable = "linear", scores
+    low, high = _extent(sweep, placeable, scale)
+    if scale == "linear" and scores[0] >= 0 and scores[-1] <= 1 and high - low > 0.6:
+        low, high = 0.0, 1.0
+    elif low == high:
+        low, high = low - 0.5, high + 0.5
+    count = 20 if sweep.positives + sweep.negatives < 200 else 40
+    edges = _BACKWARD[scale](np.linspace(low, high, count + 1))
+    cut_short = ordered[0] < edges[0] - 1e-9 * abs(edges[0]) or ordered[-1] > edges[-1] + 1e-9 * abs(edges[-1])
+    remarks = [f"{scale} scale"] * (scale != "linear") + ["end bars hold all beyond"] * bool(cut_short)
+    label = f"Score ({'; '.join(remarks)})" if remarks else "Score"
+    ticks = None if scale == "linear" else _decade_ticks(scale, edges[0], edges[-1])
+    axis = Axis(label, (edges[0], edges[-1]), scale, ticks, grid=False)
+    # Rounding puts a cut at 0.3 itself, where linspace leaves it a hair above and sends that score one bar down.
+    cuts = np.array([float(f"{edge:.14g}") for edge in edges[1:-1]])
+    return ScoreBins(axis, edges[:-1], edges[1:], cuts)

@@ -1,0 +1,68 @@
+"""`plot`: any view in matplotlib."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.options import choice
+from evalwidgets.figures.blocks import block_size, draw_block
+from evalwidgets.panels.blocks import Note
+from evalwidgets.panels.freeze import freeze
+from evalwidgets.panels.kinds import KINDS
+from evalwidgets.panels.settings import Normalize
+from evalwidgets.panels.views import MetricNames, view_of
+
+
+def plot(
+    result: Any,
+    kind: str | None = None,
+    *,
+    ax: Axes | None = None,
+    model: str | None = None,
+    threshold: float | Mapping[str, float] | None = None,
+    metrics: MetricNames = None,
+    normalize: Normalize = None,
+    medical: bool | None = None,
+) -> Axes:
+    """Draw a result, or a widget as it stands, in matplotlib.
+
+    Parameters
+    ----------
+    result : result or widget
+        What `evaluate` or `compare` gave, a `ConfusionMatrix`, or any widget.
+    kind : str, optional
+        "roc", "distributions", "matrix" or "metrics"; for a comparison also "differences", or "comparison" for the
+        whole panel. By default a widget's main chart, the ROC curve for scores, and the matrix for labels.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure of a fitting size.
+    model : str, optional
+        One model of a comparison, instead of all.
+    threshold : float or mapping of name to float, optional
+        Where to put the marker. By default a widget's own threshold, or the starting one.
+    metrics, normalize, medical : optional
+        As for `ConfusionMatrixWidget`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import evalwidgets as ew
+    >>> ax = ew.plot(ew.evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), "roc", threshold=0.35)
+    >>> ax.get_xlabel()
+    'False positive rate (1 − specificity)'
+    """
+    view = view_of(result, model=model, threshold=threshold, metrics=metrics, normalize=normalize, medical=medical)
+    block = KINDS[choice("kind", kind or view.kind, KINDS)](view.scene, view.models, view.keys)
+    still = freeze(block, view.scene)
+    if isinstance(still, Note):
+        raise InputError(str(still.text))
+    if ax is None:
+        from matplotlib import pyplot as plt  # Only here, so that drawing on given Axes never starts a backend.
+
+        _, ax = plt.subplots(figsize=block_size(still), layout="constrained")
+    draw_block(still, ax)
+    return ax

@@ -1,0 +1,35 @@
+/** Which function draws which block. */
+
+import { drawChart } from "../chart/chart";
+import type { Context } from "../context";
+import type { Block, BlockType } from "../description";
+import type { Child } from "../dom";
+import { button, match, retune, thresholdBox } from "./controls";
+import { card, needsRows, note, query, row, stack } from "./layout";
+import { matrix } from "./matrix";
+import { metrics } from "./metrics";
+import { figures, shares, table } from "./table";
+
+const DRAWERS: { [Type in BlockType]: (block: Block<Type>, context: Context) => Child } = {
+  Card: card,
+  Stack: stack,
+  Row: row,
+  Plot: ({ chart }, context) => drawChart(chart, context),
+  Note: note,
+  Table: table,
+  Shares: shares,
+  Matrix: matrix,
+  Metrics: metrics,
+  Figures: figures,
+  When: (block, context) => context.scene.holds(block) && draw(block.child, context),
+  NeedsRows: needsRows,
+  Query: query,
+  Button: button,
+  Retune: retune,
+  ThresholdBox: thresholdBox,
+  Match: match,
+};
+
+export function draw<Type extends BlockType>(block: Block<Type>, context: Context): Child {
+  return DRAWERS[block.type](block, context);
+}

@@ -1,0 +1,99 @@
+/** Blocks that hold other blocks or plain words. */
+
+import { naturalHeight } from "../chart/chart";
+import type { Context } from "../context";
+import type { Block } from "../description";
+import { type Child, h } from "../dom";
+
+// These two match the style sheet: charts are drawn at their true size, so widths are worked out rather than measured.
+const CARD_INSET = 34;
+const GAP = 24;
+
+const all = (blocks: Block[], context: Context) => blocks.map((block) => context.draw(block, context));
+
+export function card({ title, subtitle, controls, children }: Block<"Card">, context: Context): Child {
+  const inner = { ...context, width: context.width - CARD_INSET };
+  return h(
+    "div",
+    { class: "ew-card", role: "group", "aria-label": title },
+    h(
+      "div",
+      { class: "ew-header" },
+      h("div", { class: "ew-heading" }, h("strong", {}, title), " ", h("span", {}, subtitle)),
+      h("div", { class: "ew-controls" }, all(controls, inner)),
+    ),
+    all(children, inner),
+  );
+}
+
+export function stack({ children, heading }: Block<"Stack">, context: Context): Child {
+  return h(
+    "div",
+    { class: "ew-stack" },
+    heading && h("div", { class: "ew-subheading" }, heading),
+    all(children, { ...context, chartHeight: undefined }),
+  );
+}
+
+export function row({ children, widths }: Block<"Row">, context: Context): Child {
+  const room = context.width - GAP * (children.length - 1);
+  const needed = widths.reduce((sum, width) => sum + width);
+  const fits = room >= needed;
+  const widthOf = (index: number) => (fits ? Math.floor((room * (widths[index] as number)) / needed) : context.width);
+  const [first] = children;
+  const chartHeight = fits && first?.type === "Plot" ? naturalHeight(first.chart, widthOf(0)) : undefined;
+  return h(
+    "div",
+    {
+      class: "ew-row",
+      style: fits && `grid-template-columns:${widths.map((width) => `minmax(0,${width}fr)`).join(" ")}`,
+    },
+    children.map((child, index) =>
+      h("div", {}, context.draw(child, { ...context, width: widthOf(index), chartHeight })),
+    ),
+  );
+}
+
+export function note({ text, headline, tone, action }: Block<"Note">, context: Context): Child {
+  const [lead, rest] = [context.scene.words(headline), context.scene.words(text)];
+  if (!rest) return null;
+  const live = typeof text !== "string";
+  return h(
+    "div",
+    { class: `ew-note ew-${tone}${live ? "" : " ew-held"}` },
+    h("span", {}, lead && h("strong", {}, `${lead} `), rest),
+    action && context.draw(action, context),
+  );
+}
+
+/** The hidden block keeps its room, so that the matrix does not jump away from the fingers that edit it. */
+export function needsRows({ models, child }: Block<"NeedsRows">, context: Context): Child {
+  const hidden = models.some((index) => context.scene.model(index).edited);
+  return h(
+    "div",
+    { class: "ew-needs-rows" },
+    h("div", { class: hidden && "ew-hidden" }, context.draw(child, context)),
+    hidden &&
+      h("div", { class: "ew-cover" }, "Hidden while the matrix is edited: no real rows lie behind those counts."),
+  );
+}
+
+export function query(block: Block<"Query">, context: Context): Child {
+  const { answer, stale } = context.answers.lookup(block);
+  const live = context.scene.store.ask !== undefined;
+  if (!answer) {
+    return h(
+      "div",
+      { class: "ew-waiting" },
+      live ? "Waiting for Python…" : "This needs the rows, which a report does not hold.",
+    );
+  }
+  return h(
+    "div",
+    { class: stale ? "ew-stack ew-stale" : "ew-stack", "aria-busy": `${stale && live}` },
+    context.draw(answer.block, context),
+    stale &&
+      !live &&
+      h("div", { class: "ew-note ew-caution" }, `The dimmed figures need the rows. They hold for ${answer.holds_for}.`),
+  );
+}

@@ -1,0 +1,173 @@
+/** The editable 2×2 confusion matrix. */
+
+import type { Context } from "../context";
+import type { Block } from "../description";
+import { type Child, h } from "../dom";
+import { formatCount, formatPercent } from "../metrics/format";
+import { type Cell, type Counts, reweighted } from "../metrics/matrix";
+import type { Model } from "../model";
+import type { Display, Shared } from "../store";
+import { select } from "./controls";
+import { numberBox, problemNote, readCount } from "./number_box";
+
+const NAMES: Record<Cell, string> = {
+  tp: "True positives",
+  fp: "False positives",
+  fn: "False negatives",
+  tn: "True negatives",
+};
+const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type\u00a0I", fn: "type\u00a0II" };
+
+const SHARES: [string, string][] = [
+  ["counts", "Counts"],
+  ["true", "Shares of each actual class"],
+  ["pred", "Shares of each prediction"],
+  ["all", "Shares of all rows"],
+];
+
+/** One row or column: the class that it stands for, and its two cells. */
+interface Strip {
+  axis: "true" | "pred";
+  label: 0 | 1;
+  cells: Cell[];
+}
+
+function strips(medical: boolean): { rows: Strip[]; columns: Strip[] } {
+  const actual: Strip[] = [
+    { axis: "true", label: 0, cells: ["tn", "fp"] },
+    { axis: "true", label: 1, cells: ["fn", "tp"] },
+  ];
+  const predicted: Strip[] = [
+    { axis: "pred", label: 0, cells: ["tn", "fn"] },
+    { axis: "pred", label: 1, cells: ["fp", "tp"] },
+  ];
+  return medical ? { rows: predicted.reverse(), columns: actual.reverse() } : { rows: actual, columns: predicted };
+}
+
+/** Edits of one model's matrix, and the way back through them. A new threshold starts a new history. */
+function editor(model: Model, { scene: { store }, local }: Context) {
+  const history = local(`history ${model.index}`, () => ({
+    threshold: model.threshold,
+    steps: [] as Shared["edit"][],
+  }));
+  if (!Object.is(history.threshold, model.threshold)) Object.assign(history, { threshold: model.threshold, steps: [] });
+  const remember = () => history.steps.push(store.get("edit"));
+  return {
+    canUndo: history.steps.length > 0,
+    set(cell: Cell, count: number, continuing: boolean) {
+      if (!continuing) remember();
+      const { tp, fp, fn, tn }: Counts = { ...model.matrix.counts, [cell]: count };
+      store.set({
+        edit: {
+          model: model.index,
+          counts: [
+            [tn, fp],
+            [fn, tp],
+          ],
+        },
+      });
+    },
+    undo() {
+      if (history.steps.length) store.set({ edit: history.steps.pop() ?? null });
+    },
+  };
+}
+
+function toolbar(edits: ReturnType<typeof editor>, { scene: { store } }: Context): Child {
+  const medical = store.get("medical");
+  return h(
+    "div",
+    { class: "ew-toolbar" },
+    select("Show counts or shares", store.get("normalize") ?? "counts", SHARES, (value) =>
+      store.set({ normalize: value === "counts" ? null : (value as Display["normalize"]) }),
+    ),
+    h(
+      "button",
+      {
+        class: "ew-button",
+        "aria-pressed": `${medical}`,
+        title: "Truth in columns, positive first",
+        onclick: () => store.set({ medical: !medical }),
+      },
+      "Medical layout",
+    ),
+    h("button", { class: "ew-button", disabled: !edits.canUndo, onclick: edits.undo }, "Undo"),
+  );
+}
+
+export function matrix({ model: index, compact }: Block<"Matrix">, context: Context): Child {
+  const { scene } = context;
+  const model = scene.model(index);
+  const { counts: real, prevalence, labels } = model.matrix;
+  const counts: Counts = prevalence === null ? real : reweighted(real, prevalence);
+  const { rows, columns } = strips(scene.store.get("medical"));
+  const normalize = scene.store.get("normalize");
+  const outlined = compact ? [] : (scene.metric(scene.store.get("metric"))?.cells ?? []);
+  const edits = editor(model, context);
+  const sum = (cells: Cell[]) => cells.reduce((total, cell) => total + counts[cell], 0);
+  const everything = sum(["tp", "fp", "fn", "tn"]);
+  const problems: string[] = [];
+
+  const entry = (cell: Cell) => {
+    const text = formatCount(counts[cell]);
+    if (compact) return h("span", { class: "ew-count" }, text);
+    const { input, problem } = numberBox(
+      {
+        id: `${index} ${cell}`,
+        label: NAMES[cell],
+        text,
+        read: readCount,
+        commit: (count, continuing) => edits.set(cell, count, continuing),
+        step: (by) => edits.set(cell, Math.max(0, real[cell] + by), false),
+        eager: true,
+        // Rescaled counts are not counts of rows, so there is nothing in them to edit.
+        attributes: { class: "ew-count", inputmode: "numeric", disabled: prevalence !== null },
+      },
+      context,
+    );
+    if (problem) problems.push(`${NAMES[cell]}: ${problem}`);
+    return input;
+  };
+  const tile = (row: Strip, column: Strip) => {
+    const cell = row.cells.find((each) => column.cells.includes(each)) as Cell;
+    const whole = normalize === "all" ? everything : sum((row.axis === normalize ? row : column).cells);
+    const caption = compact ? cell.toUpperCase() : [NAMES[cell], ERROR_TYPES[cell]].filter(Boolean).join(" · ");
+    return h(
+      "div",
+      { class: `ew-tile ew-${cell}${outlined.includes(cell) ? " ew-outlined" : ""}` },
+      normalize && h("span", { class: "ew-share" }, whole > 0 ? formatPercent(counts[cell] / whole) : "–"),
+      entry(cell),
+      h("span", { class: "ew-caption" }, caption),
+    );
+  };
+  const heading = ({ axis, label }: Strip, side: string) =>
+    h(
+      "div",
+      { class: `ew-${side}-heading`, title: labels[label] },
+      axis === "true" ? "Actually " : "Predicted ",
+      h("b", {}, labels[label]),
+    );
+  const margin = (total: number) => h("div", { class: "ew-margin" }, formatCount(total));
+
+  const grid = h(
+    "div",
+    {
+      class: `ew-matrix${compact ? " ew-compact" : ""}${normalize ? " ew-normalized" : ""}`,
+      role: "group",
+      "aria-label": `Confusion matrix of ${model.wire.name}`,
+      onkeydown(event: KeyboardEvent) {
+        if (event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
+        event.preventDefault();
+        edits.undo();
+      },
+    },
+    h("div"),
+    columns.map((column) => heading(column, "column")),
+    h("div"),
+    rows.map((row) => [heading(row, "row"), columns.map((column) => tile(row, column)), margin(sum(row.cells))]),
+    h("div"),
+    columns.map((column) => margin(sum(column.cells))),
+    margin(everything),
+  );
+  return h("div", { class: "ew-stack" }, grid, problemNote(problems.join(" ")), !compact && toolbar(edits, context));
+}

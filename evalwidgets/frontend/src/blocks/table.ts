@@ -1,0 +1,128 @@
+/** Tables with interval tracks, and the bar of shares. */
+
+import { textWidth } from "../chart/labels";
+import { clamp } from "../chart/scales";
+import { type Context, color } from "../context";
+import { type Block, type Column, type Entry, fromWire, type Whisker } from "../description";
+import { type Child, h, type VNode } from "../dom";
+import { formatCount } from "../metrics/format";
+
+const ROOM_FOR_OPTIONAL = 560;
+
+export function track(
+  value: number,
+  low: number,
+  high: number,
+  reference: number,
+  domain: number[],
+  tone: string,
+): VNode {
+  const [from = 0, to = 1] = domain;
+  const share = (at: number) => 100 * clamp((at - from) / (to - from), 0, 1);
+  const spot = (name: string, at: number) => !Number.isNaN(at) && h("i", { class: name, style: `left:${share(at)}%` });
+  return h(
+    "div",
+    { class: "ew-track", style: `color:${color(tone)}`, "aria-hidden": "true" },
+    !Number.isNaN(low + high) && h("i", { class: "ew-span", style: `left:${share(low)}%;right:${100 - share(high)}%` }),
+    spot("ew-tick", reference),
+    spot("ew-spot", value),
+  );
+}
+
+function cell(item: Entry | Whisker, column: Column, first: boolean, { scene }: Context): VNode {
+  if (item.type === "Whisker") {
+    const [value, low, high, reference] = [item.value, item.low, item.high, item.reference].map(fromWire) as [
+      number,
+      number,
+      number,
+      number,
+    ];
+    return h("td", { class: "ew-held ew-wide" }, track(value, low, high, reference, item.domain, item.color));
+  }
+  const held = typeof item.text === "string" && !first;
+  return h(
+    first ? "th" : "td",
+    {
+      scope: first && "row",
+      class: `ew-${column.align}${item.bold ? " ew-strong" : ""}${held ? " ew-held" : ""}`,
+      style: `color:${color(item.color)}`,
+    },
+    scene.words(item.text),
+  );
+}
+
+export function table({ title, columns, rows }: Block<"Table">, context: Context): Child {
+  const kept = columns.flatMap((column, index) =>
+    column.optional && context.width < ROOM_FOR_OPTIONAL ? [] : [{ column, index }],
+  );
+  const heading = ({ column }: (typeof kept)[number]) =>
+    h(
+      column.heading ? "th" : "td",
+      { scope: !!column.heading && "col", class: `ew-${column.align}-heading`, style: `color:${color(column.color)}` },
+      column.heading,
+    );
+  return h(
+    "div",
+    { class: "ew-scroll", tabindex: 0, role: "group", "aria-label": title },
+    h(
+      "table",
+      { class: "ew-table" },
+      h("thead", {}, h("tr", {}, kept.map(heading))),
+      h(
+        "tbody",
+        {},
+        rows.map((items) =>
+          h(
+            "tr",
+            {},
+            kept.map(({ column, index }) => cell(items[index] as Entry | Whisker, column, index === 0, context)),
+          ),
+        ),
+      ),
+    ),
+  );
+}
+
+export function shares({ segments }: Block<"Shares">, { scene, width }: Context): Child {
+  const total = segments.reduce((sum, { count }) => sum + count, 0);
+  const parts = segments.map((segment) => {
+    const text = `${segment.label} ${formatCount(segment.count)}`;
+    const clickable = Object.keys(segment.changes).length > 0;
+    return {
+      ...segment,
+      text,
+      fits: textWidth(text, true) + 14 < (width * segment.count) / total,
+      tag: clickable ? "button" : "span",
+      onclick: clickable && (() => scene.store.set(segment.changes)),
+    };
+  });
+  return h(
+    "div",
+    { class: "ew-held" },
+    h(
+      "div",
+      { class: "ew-shares" },
+      parts.map(({ tag, text, count, color: tone, fits, onclick }) => {
+        const style = `flex-grow:${count / total};background:${color(tone)};color:${color(tone === "grid" ? "ink" : "paper")}`;
+        // A part too narrow for its name is named, and reached by keyboard, in the key below.
+        return count > 0 && h(fits ? tag : "span", { style, title: text, onclick }, fits && text);
+      }),
+    ),
+    h(
+      "div",
+      { class: "ew-key" },
+      parts.map(
+        ({ tag, text, color: tone, fits, onclick }) =>
+          !fits && h(tag, { onclick }, h("i", { style: `background:${color(tone)}` }), text),
+      ),
+    ),
+  );
+}
+
+export function figures({ items }: Block<"Figures">, { scene }: Context): Child {
+  return h(
+    "div",
+    { class: "ew-figures" },
+    items.map(([name, words]) => h("div", {}, h("span", {}, name), " ", h("strong", {}, scene.words(words)))),
+  );
+}

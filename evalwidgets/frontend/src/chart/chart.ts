@@ -1,0 +1,168 @@
+/** Draws any chart description as SVG. */
+
+import type { Context } from "../context";
+import type { Axis, Channel, Chart, Line, Mark } from "../description";
+import { type Child, h, type VNode } from "../dom";
+import type { Scene } from "../scene";
+import { type Canvas, cornerTexts, handleRule, lineLabel, points, reserve, ruleEnds } from "./annotations";
+import { dragging, type Handle, slider } from "./handles";
+import { Labels, textWidth } from "./labels";
+import { type Fitted, type Frame, fit, scale } from "./scales";
+import { band, bars, corners, line } from "./shapes";
+
+const MARGIN = { top: 10, pill: 30, right: 14, bottom: 42, left: 54 };
+const TALLEST = 360;
+
+function channelsOf(mark: Mark): { x: (Channel | null)[]; y: (Channel | null)[] } {
+  if (mark.type === "Bars") return { x: [mark.x0, mark.x1], y: [mark.y0, mark.y1] };
+  if (mark.type === "Band") return { x: [mark.x], y: [mark.low, mark.high] };
+  if (mark.type === "Point") return { x: [mark.x], y: [mark.y, mark.low, mark.high] };
+  return mark.type === "Text" ? { x: [], y: [] } : { x: [mark.x], y: [mark.y] };
+}
+
+/** Remembers one result for each key, until its stamp changes. */
+function memo<Key extends object, Result>() {
+  const kept = new WeakMap<Key, { stamp: string; result: Result }>();
+  return (key: Key, stamp: string, compute: () => Result): Result => {
+    if (kept.get(key)?.stamp !== stamp) kept.set(key, { stamp, result: compute() });
+    return kept.get(key)?.result as Result;
+  };
+}
+
+// Curves do not depend on the threshold, so a drag neither works them out nor writes their paths again.
+const keptValues = memo<Mark, number[][]>();
+const keptLines = memo<number[][], { node: VNode; pixels: [number[], number[]] }>();
+
+function valuesOf(mark: Mark, scene: Scene): number[][] {
+  const { x, y } = channelsOf(mark);
+  const compute = () => scene.channels(mark, [...x, ...y]);
+  if (mark.model === null) return keptValues(mark, "", compute);
+  const followsThreshold = ["current", "edited", "shown"].includes(mark.at);
+  return followsThreshold ? compute() : keptValues(mark, scene.model(mark.model).basis, compute);
+}
+
+/** Every second tick label is dropped until none touch. */
+function legible(ticks: Fitted["ticks"], x: Frame["x"]): Fitted["ticks"] {
+  const crowded = ticks.some(([value, text], index) => {
+    const next = ticks[index + 1];
+    return next && x(next[0]) - x(value) < (textWidth(text) + textWidth(next[1])) / 2 + 6;
+  });
+  return crowded
+    ? legible(
+        ticks.filter((_, index) => index % 2 === 0),
+        x,
+      )
+    : ticks;
+}
+
+function axes(chart: Chart, xs: Fitted, ys: Fitted, frame: Frame, width: number): VNode {
+  const { left, right, top, bottom, x, y } = frame;
+  const grid = (axis: Axis, { ticks }: Fitted, path: (value: number) => string) =>
+    axis.grid && h("path", { class: "ew-grid", d: ticks.map(([value]) => path(value)).join("") });
+  const within = (at: number, text: string) => Math.max(textWidth(text) / 2, Math.min(at, width - textWidth(text) / 2));
+  return h(
+    "g",
+    { class: "ew-axes" },
+    grid(chart.x, xs, (value) => `M${x(value)} ${top}V${bottom}`),
+    grid(chart.y, ys, (value) => `M${left} ${y(value)}H${right}`),
+    h("path", { class: "ew-baseline", d: `M${left} ${bottom}H${right}` }),
+    legible(xs.ticks, x).map(([value, text]) => h("text", { x: within(x(value), text), y: bottom + 17 }, text)),
+    ys.ticks.map(([value, text]) => h("text", { class: "ew-y-tick", x: left - 8, y: y(value) + 4 }, text)),
+    h("text", { class: "ew-title", x: (left + right) / 2, y: bottom + 37 }, chart.x.label),
+    h("text", { class: "ew-title", transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }, chart.y.label),
+  );
+}
+
+/** The height that a chart takes at this width, margins included. */
+export function naturalHeight(chart: Chart, width: number): number {
+  const inner = (width - MARGIN.left - MARGIN.right) * chart.aspect;
+  return Math.round(Math.max(200, Math.min(inner, TALLEST))) + MARGIN.top + MARGIN.bottom;
+}
+
+function layOut(chart: Chart, xs: Fitted, ys: Fitted, width: number, height: number): Frame {
+  const tickWidth = Math.max(0, ...ys.ticks.map(([, text]) => textWidth(text) + 8));
+  const left = Math.max((chart.y.label ? 24 : 8) + tickWidth, ys.ticks.length ? MARGIN.left : 0);
+  const top = chart.marks.some((mark) => mark.type === "Rule" && mark.handle) ? MARGIN.pill : MARGIN.top;
+  const bottom = height - MARGIN.bottom;
+  const right = Math.min(width - MARGIN.right, chart.aspect === 1 ? left + bottom - top : Infinity);
+  return {
+    left,
+    right,
+    top,
+    bottom,
+    x: scale(chart.x, xs.domain, left, right),
+    y: scale(chart.y, ys.domain, bottom, top),
+  };
+}
+
+export function drawChart(chart: Chart, context: Context): VNode {
+  const { scene, width } = context;
+  const height = context.chartHeight ?? naturalHeight(chart, width);
+  const marks = chart.marks.map((mark) => ({ mark, values: valuesOf(mark, scene) }));
+  const along = (axis: "x" | "y") => () =>
+    marks.flatMap(({ mark, values }) => {
+      const split = channelsOf(mark).x.length;
+      return (axis === "x" ? values.slice(0, split) : values.slice(split)).flat();
+    });
+  const [xs, ys] = [fit(chart.x, along("x")), fit(chart.y, along("y"))];
+  const frame = layOut(chart, xs, ys, width, height);
+  const canvas: Canvas = { scene, frame, labels: new Labels(frame) };
+  const stamp = JSON.stringify([frame, xs.domain, ys.domain]);
+
+  const lineLabels: (() => Child)[] = [];
+  const stroke = (mark: Line, values: number[][], trace: () => [number[], number[]]) => {
+    const { node, pixels } = keptLines(values, stamp, () => {
+      const pixels = trace();
+      return { node: line(mark, pixels, frame), pixels };
+    });
+    const spots = canvas.labels.avoidLine(...pixels);
+    lineLabels.push(() => lineLabel(scene.words(mark.label), mark.color, spots, canvas.labels));
+    return node;
+  };
+  const shapes = marks.map(({ mark, values }) => {
+    if (mark.type === "Line") return stroke(mark, values, () => corners(mark, values, frame));
+    if (mark.type === "Band") return band(mark, values, frame);
+    if (mark.type === "Bars") return bars(mark, values, frame);
+    if (mark.type !== "Rule" || mark.handle) return null;
+    const dashed = { ...mark, type: "Line", style: "dashed", step: false, fill: false } as Line;
+    return stroke(dashed, values, () => ruleEnds(values, frame));
+  });
+
+  // Fixed words are placed first, so that they hold still while a handle's label moves around them.
+  const texts = cornerTexts(
+    chart.marks.filter((mark) => mark.type === "Text"),
+    canvas,
+  );
+  const captions = lineLabels.map((place) => place());
+  for (const { mark, values } of marks) if (mark.type === "Point") reserve(mark, values, canvas);
+  const handles = chart.marks.filter((mark): mark is Handle => "handle" in mark && mark.handle);
+  const role = (mark: Mark) => (handles.includes(mark as Handle) ? slider(mark as Handle, chart, scene) : {});
+  const cuts = marks.map(({ mark, values }) =>
+    mark.type === "Rule" && mark.handle ? handleRule(mark, values[0]?.[0] as number, role(mark), canvas) : null,
+  );
+  const dots = marks.map(({ mark, values }) => mark.type === "Point" && points(mark, values, role(mark), canvas));
+
+  const clip = {
+    x: frame.left - 2,
+    y: frame.top - 2,
+    width: frame.right - frame.left + 4,
+    height: frame.bottom - frame.top + 4,
+  };
+  return h(
+    "svg",
+    {
+      class: handles.length ? "ew-chart ew-draggable" : "ew-chart",
+      viewBox: `0 0 ${width} ${height}`,
+      role: "group",
+      "aria-label": chart.title,
+      ...dragging(handles, chart, frame, context),
+    },
+    axes(chart, xs, ys, frame, width),
+    // A nested SVG clips without an id, which twenty widgets on one page would have to share.
+    h("svg", { ...clip, viewBox: Object.values(clip).join(" ") }, shapes),
+    cuts,
+    captions,
+    texts,
+    dots,
+  );
+}

@@ -1,0 +1,166 @@
+/** Charts and blocks as Python sends them; `charts/description.py` and `panels/blocks.py` say what each field means. */
+
+import type { Tree } from "./metrics/formula";
+import type { Goal, Settings } from "./store";
+
+/** JSON has no infinity or NaN, so they travel as "inf", "-inf" and null. */
+export type WireNumber = number | "inf" | "-inf" | null;
+
+export function fromWire(value: WireNumber): number {
+  if (value === null) return Number.NaN;
+  return typeof value === "number" ? value : value === "inf" ? Infinity : -Infinity;
+}
+
+export function toWire(value: number): WireNumber {
+  if (Number.isNaN(value)) return null;
+  return Number.isFinite(value) ? value : value > 0 ? "inf" : "-inf";
+}
+
+export type Points =
+  "current" | "edited" | "shown" | "all" | "hull" | "nobody" | "everybody" | "cheapest" | "near_cheapest";
+export type Channel = WireNumber[] | { tree: Tree };
+
+export interface Value {
+  type: "Value";
+  formula: { tree: Tree };
+  model: number;
+  format: "metric" | "signed" | "count" | "percent";
+  at: Points;
+  minus: number | null;
+}
+
+export interface Phrase {
+  type: "Phrase";
+  name: "threshold" | "rule" | "baseline_warning";
+  model: number;
+  at: Points;
+}
+
+export type Words = string | (string | Value | Phrase)[];
+
+export interface Axis {
+  label: string;
+  domain: [number, number] | null;
+  scale: "linear" | "log" | "logit";
+  ticks: [number, string][] | null;
+  percent: boolean;
+  grid: boolean;
+}
+
+interface MarkOf<Type> {
+  type: Type;
+  model: number | null;
+  at: Points;
+  data: Record<string, WireNumber[]>;
+  color: string;
+}
+
+export interface Line extends MarkOf<"Line"> {
+  x: Channel;
+  y: Channel;
+  label: Words;
+  style: "bold" | "thin" | "dashed";
+  step: boolean;
+  fill: boolean;
+}
+
+export interface Band extends MarkOf<"Band"> {
+  x: Channel;
+  low: Channel;
+  high: Channel;
+}
+
+export interface Bars extends MarkOf<"Bars"> {
+  x0: Channel;
+  x1: Channel;
+  y0: Channel;
+  y1: Channel;
+}
+
+export interface Rule extends MarkOf<"Rule"> {
+  x: Channel | null;
+  y: Channel | null;
+  label: Words;
+  handle: boolean;
+  sides: [string, string];
+}
+
+export interface Point extends MarkOf<"Point"> {
+  x: Channel;
+  y: Channel;
+  low: Channel | null;
+  high: Channel | null;
+  label: Words;
+  handle: boolean;
+  hollow: boolean;
+  guides: boolean;
+}
+
+export type Corner = "top-left" | "top-right" | "bottom-left" | "bottom-right";
+
+export interface Text extends MarkOf<"Text"> {
+  label: Words;
+  detail: Words;
+  corner: Corner;
+  pinned: boolean;
+}
+
+export type Mark = Line | Band | Bars | Rule | Point | Text;
+
+export interface Chart {
+  title: string;
+  x: Axis;
+  y: Axis;
+  marks: Mark[];
+  aspect: number;
+  drag: "nearest" | "x";
+}
+
+export interface Entry {
+  type: "Entry";
+  text: Words;
+  color: string;
+  bold: boolean;
+}
+
+export interface Whisker {
+  type: "Whisker";
+  value: WireNumber;
+  low: WireNumber;
+  high: WireNumber;
+  domain: [number, number];
+  reference: WireNumber;
+  color: string;
+}
+
+export interface Column {
+  heading: string;
+  align: "left" | "right" | "track";
+  color: string;
+  optional: boolean;
+}
+
+export type Changes = Partial<Settings>;
+
+interface Blocks {
+  Card: { title: string; subtitle: string; controls: Block[]; children: Block[] };
+  Stack: { children: Block[]; heading: string };
+  Row: { children: Block[]; widths: number[] };
+  Plot: { chart: Chart };
+  Note: { text: Words; headline: Words; tone: "plain" | "verdict" | "caution"; action: Block | null };
+  Table: { title: string; columns: Column[]; rows: (Entry | Whisker)[][] };
+  Shares: { segments: { label: string; count: number; color: string; changes: Changes }[] };
+  Matrix: { model: number; compact: boolean; lists_rows: boolean };
+  Metrics: { model: number; keys: string[] };
+  Figures: { items: [string, Words][] };
+  When: { condition: "edited" | "tuned" | "trivial" | "reweighted"; model: number; child: Block };
+  NeedsRows: { models: number[]; child: Block };
+  Query: { name: string; models: number[]; uses: (keyof Settings)[]; keys: string[] };
+  Button: { label: string; changes: Changes };
+  Retune: { model: number; label: string; threshold: WireNumber; goal: Goal };
+  ThresholdBox: { model: number; label: string };
+  Match: { models: [number, number]; options: [string, string][] };
+}
+
+export type BlockType = keyof Blocks;
+export type Block<Type extends BlockType = BlockType> = { [Each in Type]: { type: Each } & Blocks[Each] }[Type];

@@ -1,0 +1,135 @@
+/** One model under the current settings: its threshold, its matrix and the numbers that formulas may name. */
+
+import { fromWire, type Points, toWire } from "./description";
+import { type Cell, type Counts, type Matrix, reweighted } from "./metrics/matrix";
+import type { Goal, ModelWire, Store } from "./store";
+import { least, type OperatingPoint, Sweep } from "./sweep";
+
+export type Variables = Record<string, number>;
+
+const CELLS: Cell[] = ["tp", "fp", "fn", "tn"];
+const NEAR_CHEAPEST = 0.05;
+
+export class Model {
+  readonly sweep: Sweep | null;
+  private along: { basis: string; variables: Variables[] } | null = null;
+
+  constructor(
+    readonly wire: ModelWire,
+    readonly index: number,
+    private readonly store: Store,
+  ) {
+    this.sweep = wire.sweep && new Sweep(wire.sweep);
+  }
+
+  get threshold(): number {
+    return fromWire(this.store.get("thresholds")[this.index] ?? null);
+  }
+
+  /** Moving a threshold leaves what-if mode. A `goal` records that it was chosen on these rows. */
+  setThreshold(threshold: number, goal?: Goal): void {
+    const wire = toWire(threshold);
+    this.store.set({
+      thresholds: this.store.get("thresholds").with(this.index, wire),
+      ...(this.edited && { edit: null }),
+      ...(goal && { tuned: this.store.get("tuned").with(this.index, { threshold: wire, goal }) }),
+    });
+  }
+
+  /** The threshold's point. Between the points of a thinned sweep it is a neighbour until Python has counted. */
+  get point(): OperatingPoint | null {
+    if (!this.sweep) return null;
+    const sent = this.store.get("exact")[this.index];
+    if (sent) {
+      const exact = Object.fromEntries(Object.entries(sent).map(([name, value]) => [name, fromWire(value)]));
+      if (this.sweep.covers(exact as OperatingPoint, this.threshold)) return exact as OperatingPoint;
+    }
+    return this.sweep.point(this.sweep.indexAt(this.threshold));
+  }
+
+  get pending(): boolean {
+    const point = this.point;
+    return point !== null && !this.sweep?.covers(point, this.threshold);
+  }
+
+  get edited(): Counts | null {
+    const edit = this.store.get("edit");
+    if (edit?.model !== this.index) return null;
+    const [tn = 0, fp = 0, fn = 0, tp = 0] = edit.counts.flat();
+    return { tp, fp, fn, tn };
+  }
+
+  get matrix(): Matrix {
+    return this.matrixOf(this.edited ?? this.countsAt(this.point));
+  }
+
+  matrixOf(counts: Counts): Matrix {
+    const { labels, no_intervals } = this.wire;
+    return { counts, prevalence: this.store.get("prevalence"), labels, noIntervals: no_intervals };
+  }
+
+  countsAt(point: OperatingPoint | null): Counts {
+    if (!point || !this.sweep) return this.wire.counts as Counts;
+    const all = this.sweep.everybody;
+    return { tp: point.tp, fp: point.fp, fn: all.tp - point.tp, tn: all.fp - point.fp };
+  }
+
+  /** What the curves depend on: they are worked out again only when this changes. */
+  get basis(): string {
+    return JSON.stringify([this.store.get("costs"), this.store.get("prevalence")]);
+  }
+
+  variables(at: Points): Variables[] {
+    const edited = this.edited;
+    if (edited && (at === "edited" || at === "shown")) return [this.variablesOf(edited, null)];
+    if (at === "edited") return [];
+    if (at === "current" || at === "shown") {
+      return [{ ...this.variablesOf(this.countsAt(this.point), this.point), threshold: this.threshold }];
+    }
+    const all = this.alongSweep();
+    if (at === "all") return all;
+    if (at === "hull") return all.filter((_, index) => this.sweep?.points[index]?.hull);
+    if (at === "nobody") return all.slice(0, 1);
+    if (at === "everybody") return all.slice(-1);
+    const cheapest = least(all, (each) => each.cost as number);
+    if (!cheapest || at === "cheapest") return cheapest ? [cheapest] : [];
+    const cost = cheapest.cost as number;
+    const near = (each: Variables) => (each.cost as number) <= cost + NEAR_CHEAPEST * Math.abs(cost);
+    return all.slice(all.findIndex(near), all.findLastIndex(near) + 1);
+  }
+
+  private alongSweep(): Variables[] {
+    if (this.along?.basis !== this.basis) {
+      const variables = (this.sweep?.points ?? []).map((point) => this.variablesOf(this.countsAt(point), point));
+      this.along = { basis: this.basis, variables };
+    }
+    return this.along.variables;
+  }
+
+  private variablesOf(real: Counts, point: OperatingPoint | null): Variables {
+    const prevalence = this.store.get("prevalence");
+    const costs = this.store.get("costs");
+    const counts = prevalence === null ? real : reweighted(real, prevalence);
+    const [positives, negatives] = [counts.tp + counts.fn, counts.fp + counts.tn];
+    let total = 0;
+    let byRow = false;
+    for (const cell of CELLS) {
+      // Where a cost is a value a row, the sweep sums those amounts, and an edited matrix has none.
+      const summed = this.sweep !== null && `amount_${cell}` in this.sweep.nobody;
+      const amount = summed ? (point?.[`amount_${cell}`] ?? Number.NaN) : real[cell];
+      if (real[cell] > 0) total += costs[cell] * amount * (counts[cell] / real[cell]);
+      byRow ||= summed;
+    }
+    return {
+      ...counts,
+      real_tp: real.tp,
+      real_fp: real.fp,
+      real_fn: real.fn,
+      real_tn: real.tn,
+      threshold: point?.threshold ?? Number.NaN,
+      beyond: point?.beyond ?? Number.NaN,
+      cost: total / (positives + negatives),
+      cost_slope: byRow ? Number.NaN : ((costs.fp - costs.tn) * negatives) / ((costs.fn - costs.tp) * positives),
+    };
+  }
+}

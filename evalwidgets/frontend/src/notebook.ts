@@ -1,0 +1,61 @@
+/** The notebook adapter. The state widget carries this code, and each view's small loader calls `show`. */
+
+import type { AnyModel } from "@anywidget/types";
+import { mount } from "./mount";
+import type { Answer, Settings, Store } from "./store";
+
+const SAVE_EVERY_MS = 50;
+
+/** Tell Python at once, then at most so often, and always of the last change. */
+function throttledSave(model: AnyModel): () => void {
+  let resting = false;
+  let owed = false;
+  const save = () => {
+    owed = resting;
+    if (resting) return;
+    resting = true;
+    model.save_changes();
+    setTimeout(() => {
+      resting = false;
+      if (owed) save();
+    }, SAVE_EVERY_MS);
+  };
+  return save;
+}
+
+function asker(view: AnyModel): NonNullable<Store["ask"]> {
+  const waiting = new Map<number, (answer: Answer) => void>();
+  view.on("msg:custom", ({ id, answer }: { id: number; answer: Answer }) => {
+    waiting.get(id)?.(answer);
+    waiting.delete(id);
+  });
+  return (question) =>
+    new Promise((resolve) => {
+      // Every display of a widget hears every answer, so a counter would not do.
+      const id = Math.random();
+      waiting.set(id, resolve);
+      view.send({ id, ...question });
+    });
+}
+
+function show(element: HTMLElement, state: AnyModel, view: AnyModel, signal: AbortSignal): void {
+  const subject = state.get("_subject");
+  const own: string[] = view.get("_own_settings");
+  const owner = (key: string) => (own.includes(key) ? view : state);
+  const saveState = throttledSave(state);
+  const store: Store = {
+    get: (key) => owner(key).get(key),
+    set(changes: Partial<Settings>) {
+      for (const [key, value] of Object.entries(changes)) owner(key).set(key, value);
+      saveState();
+      view.save_changes();
+    },
+    subscribe(listener) {
+      for (const key of [...own, ...Object.keys(subject.start)]) owner(key).on(`change:${key}`, listener);
+    },
+    ask: asker(view),
+  };
+  mount(element, { subject, view: view.get("_panel"), store, stylesheet: state.get("_stylesheet") }, signal);
+}
+
+export default { initialize: () => ({ show }) };

@@ -1,0 +1,96 @@
+/** A view's models and settings together: what turns live words, channels and conditions into values. */
+
+import { type Block, type Channel, fromWire, type Mark, type Phrase, type Value, type Words } from "./description";
+import { baselineWarning } from "./metrics/explain";
+import { formatCount, formatMetric, formatPercent, formatSigned } from "./metrics/format";
+import { compile, evaluate } from "./metrics/formula";
+import type { Metric } from "./metrics/matrix";
+import { Model, type Variables } from "./model";
+import type { Store, Subject } from "./store";
+import type { OperatingPoint } from "./sweep";
+
+const FORMATS = { metric: formatMetric, signed: formatSigned, count: formatCount, percent: formatPercent };
+
+export class Scene {
+  readonly models: Model[];
+
+  constructor(
+    readonly subject: Subject,
+    readonly metrics: Metric[],
+    readonly store: Store,
+  ) {
+    this.models = subject.models.map((wire, index) => new Model(wire, index, store));
+  }
+
+  model(index: number): Model {
+    return this.models[index] as Model;
+  }
+
+  metric(key: string | null): Metric | undefined {
+    return this.metrics.find((metric) => metric.key === key);
+  }
+
+  words(words: Words): string {
+    if (typeof words === "string") return words;
+    return words
+      .map((part) => (typeof part === "string" ? part : part.type === "Value" ? this.value(part) : this.phrase(part)))
+      .join("");
+  }
+
+  private value({ formula, model, format, at, minus }: Value): string {
+    const of = (index: number) => {
+      const [variables] = this.model(index).variables(at);
+      return variables ? evaluate(formula.tree, variables) : Number.NaN;
+    };
+    return FORMATS[format](of(model) - (minus === null ? 0 : of(minus)));
+  }
+
+  private phrase({ name, model: index, at }: Phrase): string {
+    const model = this.model(index);
+    if (name === "baseline_warning") return baselineWarning(model.matrix);
+    const [variables] = model.variables(at);
+    if (!model.sweep || !variables) return "";
+    const threshold = variables.threshold as number;
+    const text = model.sweep.describe(threshold, (at === "current" ? model.point : variables) as OperatingPoint);
+    if (name === "threshold") return text;
+    if (threshold === model.sweep.nobody.threshold) return "flag nobody";
+    return `${model.sweep.sign > 0 ? "≥" : "≤"} ${text}`;
+  }
+
+  rule(model: number): string {
+    return this.phrase({ type: "Phrase", name: "rule", model, at: "current" });
+  }
+
+  holds({ condition, model: index }: Block<"When">): boolean {
+    const model = this.model(index);
+    if (condition === "reweighted") return this.store.get("prevalence") !== null;
+    if (condition === "edited" || model.edited) return condition === "edited" && model.edited !== null;
+    const threshold = this.store.get("thresholds")[index];
+    if (condition === "tuned") return this.store.get("tuned")[index]?.threshold === threshold;
+    const { tp, fp, fn, tn } = model.matrix.counts;
+    return threshold === this.subject.start.thresholds[index] && (tp + fp === 0 || fn + tn === 0);
+  }
+
+  /** One array for each of a mark's channels, all of one length. */
+  channels(mark: Mark, channels: (Channel | null)[], at = mark.at): number[][] {
+    const points: Variables[] = mark.model === null ? [{}] : this.model(mark.model).variables(at);
+    const columns = Object.entries(mark.data);
+    const lengths = [...columns.map(([, column]) => column), ...channels]
+      .filter(Array.isArray)
+      .map((each) => each.length);
+    const length = points.length === 1 ? Math.max(1, ...lengths) : points.length;
+    const rows = Array.from({ length: lengths.includes(0) ? 0 : length }, (_, row) => {
+      const point = (points[row] ?? points[0]) as Variables;
+      if (!columns.length) return point;
+      return {
+        ...point,
+        ...Object.fromEntries(columns.map(([name, column]) => [name, fromWire(column[row] ?? null)])),
+      };
+    });
+    return channels.map((channel) => {
+      if (channel === null) return [];
+      if (!Array.isArray(channel)) return rows.map(compile(channel.tree));
+      return rows.map((_, row) => fromWire(channel[channel.length === 1 ? 0 : row] ?? null));
+    });
+  }
+}

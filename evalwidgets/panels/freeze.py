@@ -1,0 +1,102 @@
+"""Turns a live view into a still one, for renderers that know nothing of thresholds or formulas."""
+
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from evalwidgets.charts.description import CHANNELS, Chart, Mark, Phrase, tree_of
+from evalwidgets.charts.ticks import fit
+from evalwidgets.core.formula import evaluate
+from evalwidgets.core.metrics import Metric
+from evalwidgets.panels import blocks
+from evalwidgets.panels.blocks import Block, Card, Entry, Note, Plot, Row, Stack, Table
+from evalwidgets.panels.queries import answer
+from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.twins import matrix_grid, metric_table
+
+NOTHING = Stack(())
+
+
+def _channels(mark: Mark) -> dict[str, Any]:
+    return {
+        each.name: value
+        for each in fields(mark)
+        if each.name in CHANNELS and (value := getattr(mark, each.name)) is not None
+    }
+
+
+def _freeze_mark(mark: Mark, scene: Scene) -> Mark:
+    variables = {**({} if mark.model is None else scene.variables(mark.model, mark.at)), **mark.data}
+    channels = {
+        name: np.atleast_1d(evaluate(tree_of(value), variables) if isinstance(value, str | Metric) else value)
+        for name, value in _channels(mark).items()
+    }
+    shape = np.broadcast_shapes(*(np.shape(values) for values in (*channels.values(), *variables.values())))
+    still: dict[str, Any] = {name: np.broadcast_to(values, shape).astype(float) for name, values in channels.items()}
+    still |= {name: scene.words(getattr(mark, name)) for name in ("label", "detail") if hasattr(mark, name)}
+    return replace(mark, **still)
+
+
+def freeze_chart(chart: Chart, scene: Scene) -> Chart:
+    """The chart with arrays for channels, strings for words, and both axes fitted."""
+    marks = tuple(_freeze_mark(mark, scene) for mark in chart.marks)
+
+    def along(axis: str) -> Any:
+        return np.concatenate(
+            [[], *(v for mark in marks for name, v in _channels(mark).items() if CHANNELS[name] == axis)]
+        )
+
+    return replace(chart, x=fit(chart.x, along("x")), y=fit(chart.y, along("y")), marks=marks)
+
+
+def _freeze_all(children: Iterable[Block], scene: Scene) -> tuple[Block, ...]:
+    return tuple(still for child in children if (still := freeze(child, scene)) != NOTHING)
+
+
+def _freeze_live(block: Block, scene: Scene) -> Block:
+    match block:
+        case blocks.Matrix():
+            return matrix_grid(block, scene)
+        case blocks.Metrics():
+            return metric_table(block, scene)
+        case blocks.Figures():
+            return Note(" · ".join(f"{name} {scene.words(words)}" for name, words in block.items))
+        case blocks.When() if scene.holds(block):
+            return freeze(block.child, scene)
+        case blocks.NeedsRows() if not any(scene.edited(model) for model in block.models):
+            return freeze(block.child, scene)
+        case blocks.Query():
+            return freeze(answer(block, scene), scene)
+        case blocks.ThresholdBox():
+            return Note(f"{block.label} {scene.words((Phrase('threshold', block.model),))}")
+    return NOTHING
+
+
+def freeze(block: Block, scene: Scene) -> Block:
+    """The block as it stands now, made of still blocks alone. Controls go, and thresholds join the subtitle."""
+    match block:
+        case Card():
+            rules = [note.text for note in _freeze_all(block.controls, scene) if isinstance(note, Note)]
+            subtitle = " · ".join(filter(None, [block.subtitle, *map(str, rules)]))
+            return Card(block.title, subtitle, (), _freeze_all(block.children, scene))
+        case Stack():
+            children = _freeze_all(block.children, scene)
+            return replace(block, children=children) if children else NOTHING
+        case Row():
+            return replace(block, children=tuple(freeze(child, scene) for child in block.children))
+        case Plot():
+            return Plot(freeze_chart(block.chart, scene))
+        case Note():
+            note = Note(scene.words(block.text), scene.words(block.headline), block.tone)
+            return note if note.text else NOTHING
+        case Table():
+            rows = tuple(
+                tuple(replace(item, text=scene.words(item.text)) if isinstance(item, Entry) else item for item in row)
+                for row in block.rows
+            )
+            return replace(block, rows=rows)
+        case blocks.Shares() | blocks.Grid():
+            return block
+    return _freeze_live(block, scene)

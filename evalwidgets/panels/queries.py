@@ -1,0 +1,56 @@
+"""Blocks that need the rows, by the names under which a view asks for them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from typing import Any
+
+from evalwidgets.charts.description import Phrase
+from evalwidgets.core.errors import InputError
+from evalwidgets.panels.blocks import Block, Note, Query
+from evalwidgets.panels.paired import paired_results
+from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.wire import to_wire
+
+_BUILDERS: dict[str, Callable[[Query, Scene], Block]] = {"paired": paired_results}
+
+
+def answer(query: Query, scene: Scene) -> Block:
+    """The block that a query stands for, or the reason why there is none."""
+    try:
+        return _BUILDERS[query.name](query, scene)
+    except InputError as refusal:
+        return Note(str(refusal), tone="caution")
+
+
+def _holds_for(query: Query, scene: Scene) -> str:
+    models = [scene.subject.models[index] for index in query.models]
+    rules = [f"{m.name} {scene.words((Phrase('rule', m.index),))}" for m in models if m.scored]
+    return " and ".join(rules)
+
+
+def answer_to_wire(query: Query, scene: Scene, block: Block) -> dict[str, Any]:
+    """`Question & Answer` in `frontend/src/store.ts`."""
+    settings = {name: value for name, value in scene.settings.items() if name in query.uses}
+    return {
+        "query": to_wire(query),
+        "settings": settings,
+        "block": to_wire(block),
+        "holds_for": _holds_for(query, scene),
+    }
+
+
+def _ready_answers(block: object, scene: Scene) -> Iterator[dict[str, Any]]:
+    """The answer to each query that is on show, so that a view's first paint waits for nothing."""
+    if isinstance(block, Query):
+        built = answer(block, scene)
+        yield answer_to_wire(block, scene, built)
+        yield from _ready_answers(built, scene)
+    elif isinstance(block, Block | tuple):
+        for part in block if isinstance(block, tuple) else (getattr(block, each.name) for each in fields(block)):
+            yield from _ready_answers(part, scene)
+
+
+def panel_to_wire(root: Block, scene: Scene) -> dict[str, Any]:
+    """`View` in `frontend/src/store.ts`."""
+    metrics = [metric._to_json() for metric in scene.metrics.values()]
+    return {"root": to_wire(root), "metrics": metrics, "answers": list(_ready_answers(root, scene))}

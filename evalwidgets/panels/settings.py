@@ -1,0 +1,75 @@
+"""What a user can change, in the form that travels to the browser: `Settings` in `frontend/src/store.ts`."""
+
+import math
+from typing import Literal, TypeAlias, TypedDict
+
+WireNumber: TypeAlias = float | Literal["inf", "-inf"] | None
+Normalize: TypeAlias = Literal["true", "pred", "all"] | None
+
+
+def number_to_wire(value: float) -> WireNumber:
+    """JSON has no infinity or NaN."""
+    if math.isfinite(value):
+        return float(value)
+    return None if math.isnan(value) else "inf" if value > 0 else "-inf"
+
+
+def number_from_wire(value: WireNumber) -> float:
+    """The inverse of `number_to_wire`."""
+    return math.nan if value is None else float(value)
+
+
+class Constraint(TypedDict):
+    """A limit that a threshold must keep."""
+
+    metric: str
+    bound: Literal["at_least", "at_most"]
+    value: float
+
+
+class Goal(TypedDict):
+    """What a threshold is chosen for: a metric's key or "cost"."""
+
+    objective: str
+    constraint: Constraint | None
+
+
+class Tuning(TypedDict):
+    """A threshold that was chosen on these rows. It counts as tuned only while it is still the current one."""
+
+    threshold: WireNumber
+    goal: Goal
+
+
+class Edit(TypedDict):
+    """A matrix typed over a model's own."""
+
+    model: int
+    counts: list[list[float]]
+
+
+class Shared(TypedDict):
+    """What linked views share."""
+
+    thresholds: list[WireNumber]
+    tuned: list[Tuning | None]
+    edit: Edit | None
+    costs: dict[str, float]
+    prevalence: float | None
+    exact: list[dict[str, WireNumber] | None]
+
+
+class Display(TypedDict):
+    """What each view keeps to itself."""
+
+    normalize: Normalize
+    medical: bool
+    metric: str | None
+    all_metrics: bool
+
+
+class Settings(Shared, Display):
+    """All that a view depends on, besides its data."""
+
+
+DEFAULT_DISPLAY = Display(normalize=None, medical=False, metric=None, all_metrics=False)

@@ -1,0 +1,65 @@
+"""Still forms of the matrix and the metric list, which the browser draws live."""
+
+import math
+
+import numpy as np
+
+from evalwidgets.charts.theme import model_color
+from evalwidgets.core.formatting import format_count, format_metric, format_percent, format_range
+from evalwidgets.core.wording import baseline, sentence
+from evalwidgets.panels.blocks import Block, Column, Entry, Grid, Matrix, Metrics, Note, Stack, Table, Tile, Whisker
+from evalwidgets.panels.scene import Scene
+
+# Laid out as the counts are: rows actual, negative first.
+_CELLS = np.array([["tn", "fp"], ["fn", "tp"]])
+CELL_NAMES = {"tp": "True positives", "fp": "False positives", "fn": "False negatives", "tn": "True negatives"}
+_ERROR_TYPES = {"fp": " · type\u00a0I", "fn": " · type\u00a0II"}
+_COLORS = {"tp": "positive", "fp": "negative-pale", "fn": "positive-pale", "tn": "negative"}
+
+
+def matrix_grid(block: Matrix, scene: Scene) -> Grid:
+    """The 2×2 matrix, in the chosen layout and as counts or shares."""
+    matrix, normalize = scene.matrix(block.model), scene.settings["normalize"]
+    counts = np.asarray(matrix.counts, float)
+    wholes = counts.sum(axis={"true": 1, "pred": 0}.get(normalize or ""), keepdims=True) * np.ones((2, 2))
+    rows = [f"Actually {label}" for label in matrix.labels]
+    columns = [f"Predicted {label}" for label in matrix.labels]
+    cells = _CELLS
+    if scene.settings["medical"]:
+        counts, wholes, cells = (table.T[::-1, ::-1] for table in (counts, wholes, cells))
+        rows, columns = columns[::-1], rows[::-1]
+
+    def tile(cell: str, count: float, whole: float) -> Tile:
+        share = format_percent(count / whole) if whole else "–"
+        caption = cell.upper() if block.compact else CELL_NAMES[cell] + _ERROR_TYPES.get(cell, "")
+        return Tile(share if normalize else format_count(count), caption, _COLORS[cell])
+
+    tiles = tuple(tuple(map(tile, *row)) for row in zip(cells.tolist(), counts, wholes, strict=True))
+    row_totals, column_totals = (tuple(map(format_count, counts.sum(axis))) for axis in (1, 0))
+    return Grid(tuple(rows), tuple(columns), tiles, row_totals, column_totals, format_count(counts.sum()))
+
+
+def metric_table(block: Metrics, scene: Scene) -> Block:
+    """The metrics on show with their intervals and baselines, and the chosen one in words."""
+    matrix, chosen = scene.matrix(block.model), scene.settings["metric"]
+    others = [
+        key for key in scene.metrics if key not in block.keys and (scene.settings["all_metrics"] or key == chosen)
+    ]
+    rows, remarks = [], []
+    for metric in (scene.metrics[key] for key in (*block.keys, *others)):
+        estimate = matrix.interval(metric)
+        value, low, high = estimate.value, estimate.low, estimate.high
+        bounded = all(map(math.isfinite, metric.bounds))
+        track = Whisker(value, low, high, metric.bounds, baseline(metric, matrix), model_color(block.model))
+        rows.append(
+            (
+                Entry(metric.label),
+                Entry(format_metric(value), bold=True),
+                Entry(format_range(low, high), "muted"),
+                track if bounded else Entry(""),
+            )
+        )
+        if metric.key == chosen or math.isnan(value):
+            remarks.append(Note(sentence(metric, matrix), f"{metric.short_label}:"))
+    columns = (Column("Metric", "left"), Column("Value"), Column("95% interval"), Column("Against no skill", "track"))
+    return Stack((Table("Metrics", columns, tuple(rows)), *remarks))

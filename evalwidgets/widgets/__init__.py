@@ -1,0 +1,1 @@
+"""The notebook widgets, and the state that linked ones share."""

@@ -1,0 +1,108 @@
+"""The editable confusion matrix."""
+
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.metrics import Metric
+from evalwidgets.panels.blocks import Block
+from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.settings import Normalize
+from evalwidgets.panels.single import matrix_view
+from evalwidgets.panels.subject import Result
+from evalwidgets.panels.views import MetricNames
+from evalwidgets.widgets.base import ViewWidget
+from evalwidgets.widgets.options import split_options
+from evalwidgets.widgets.single import ModelWidget
+
+
+class ConfusionMatrixWidget(ModelWidget):
+    """A confusion matrix whose cells you can type in, beside its metrics.
+
+    Parameters
+    ----------
+    result : ConfusionMatrix, Evaluation or Comparison, optional
+        What to show. With no result, `counts` or `link`, the matrix starts empty.
+    counts : array-like, optional
+        `[[TN, FP], [FN, TP]]`, instead of a result.
+    link : widget, optional
+        Another widget whose data, threshold and edits this one shares.
+    model : str, optional
+        Which model of a comparison to show; the first by default.
+    threshold : float, optional
+        Where to start, if there are scores.
+    metrics : sequence of str or Metric, optional
+        The metrics to list at first: names, formulas or your own.
+    metric : str or Metric, optional
+        The one to outline and work out.
+    normalize : {"true", "pred", "all"}, optional
+        Show shares of each actual class, of each prediction or of all rows.
+    medical : bool
+        Put the truth in columns and the positive class first.
+
+    Attributes
+    ----------
+    counts, threshold, metric, normalize, medical, all_metrics
+        Read them, set them or `observe` them.
+    matrix : ConfusionMatrix
+        The matrix on show.
+    edited : bool
+        Whether a cell has been typed over.
+
+    Examples
+    --------
+    >>> import evalwidgets as ew
+    >>> widget = ew.ConfusionMatrixWidget.from_counts(tp=4, fn=1, fp=9, tn=986)
+    >>> widget.counts = [[986, 9], [0, 5]]
+    >>> widget.matrix.metric("recall"), widget.edited
+    (1.0, True)
+    """
+
+    _kind = "matrix"
+
+    def __init__(
+        self,
+        result: Result | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        link: ViewWidget | None = None,
+        model: str | None = None,
+        threshold: float | None = None,
+        metrics: MetricNames = None,
+        metric: str | Metric | None = None,
+        normalize: Normalize = None,
+        medical: bool = False,
+    ) -> None:
+        if counts is not None and (result is not None or link is not None):
+            raise InputError(
+                "Pass counts, or a result or link, but not both. To edit a matrix, set .counts afterwards."
+            )
+        if result is None and link is None:
+            result = ConfusionMatrix.from_counts(tp=0, fp=0, fn=0, tn=0) if counts is None else ConfusionMatrix(counts)
+        display = {"metric": metric, "normalize": normalize, "medical": medical}
+        super().__init__(result, link=link, model=model, thresholds=threshold, metrics=metrics, **display)
+
+    @classmethod
+    def from_counts(cls, *, tp: float, fp: float, fn: float, tn: float, **options: Any) -> Self:
+        """Start from four counts. It takes `labels=(negative, positive)` and the widget's own options.
+
+        >>> ConfusionMatrixWidget.from_counts(tp=9, fp=5, fn=1, tn=85, labels=["well", "ill"]).counts
+        [[85, 5], [1, 9]]
+        """
+        for_input, own = split_options(cls, options)
+        return cls(ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fn, tn=tn, **for_input), **own)
+
+    @classmethod
+    def from_predictions(cls, y_true: Any, y_pred: Any, **options: Any) -> Self:
+        """Start from labels. It takes the options of `ConfusionMatrix.from_predictions` and the widget's own.
+
+        >>> ConfusionMatrixWidget.from_predictions([0, 0, 1, 1], [0, 1, 1, 1]).counts
+        [[1, 1], [0, 2]]
+        """
+        for_input, own = split_options(cls, options)
+        return cls(ConfusionMatrix.from_predictions(y_true, y_pred, **for_input), **own)
+
+    def _lay_out(self, scene: Scene) -> Block:
+        return matrix_view(scene, self._models[0], self._keys)
