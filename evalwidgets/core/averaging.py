@@ -9,6 +9,7 @@ import numpy as np
 
 from evalwidgets.core.count_intervals import (
     Interval,
+    adjusted,
     holding,
     normal_quantile,
     on_fitting_scale,
@@ -34,6 +35,8 @@ _WHOLE = {
     "random_baseline": parse("actual / (n * n)"),
 }
 WHOLE_MATRIX = (*_WHOLE, "balanced_accuracy")
+# These are all the same number, so they get the same interval.
+_ACCURACIES = {("accuracy", None), ("precision", "micro"), ("recall", "micro"), ("f1", "micro"), ("recall", "weighted")}
 
 
 class Slopes(NamedTuple):
@@ -70,7 +73,7 @@ class Margins:
         padding = np.where(np.eye(size, dtype=bool), extra, extra / (size - 1))
         return Margins(self.counts + padding * lacking[:, None]) if lacking.any() else self
 
-    def whole(self, key: str) -> Slopes:
+    def _whole(self, key: str) -> Slopes:
         rows, columns = self.rows, self.columns
         sums = {"correct": self.correct.sum(), "agreement": rows @ columns, "actual": rows @ rows}
         sums |= {"predicted": columns @ columns, "largest": rows.max(), "n": self.n}
@@ -79,9 +82,10 @@ class Margins:
         return Slopes(float(evaluate(_WHOLE[key], sums)), np.full(len(rows), correct), by_rows, by_columns)
 
     def weights(self, average: str) -> Floats:
+        """Each class's part in a macro or a weighted average."""
         return self.rows / self.n if average == "weighted" else np.full(len(self.rows), 1 / len(self.rows))
 
-    def averaged(self, metric: Metric, average: str) -> Slopes:
+    def _averaged(self, metric: Metric, average: str) -> Slopes:
         weights = self.weights(average)
         values = np.where(weights > 0, evaluate(metric._tree, self.against_rest), 0)
         tp, fp, fn, tn = np.where(weights > 0, gradient(metric._tree, self.against_rest), 0) * weights
@@ -95,8 +99,9 @@ class Margins:
         return metric._compute(correct, wrong, wrong, (len(self.rows) - 2) * self.n + correct)
 
     def slopes(self, metric: Metric, average: str | None) -> Slopes:
+        """A macro or weighted average, or with no average a metric of the whole matrix."""
         with np.errstate(all="ignore"):
-            return self.averaged(metric, average) if average else self.whole(metric.key)
+            return self._averaged(metric, average) if average else self._whole(metric.key)
 
     def variance(self, slopes: Slopes) -> float:
         """The delta method's variance for one multinomial draw."""
@@ -125,6 +130,7 @@ class ManyClasses:
         return (METRICS["recall"], "macro") if metric.key == "balanced_accuracy" else (metric, average)
 
     def value(self, metric: Metric, average: str | None) -> float:
+        """The metric over all classes."""
         metric, average = self._checked(metric, average)
         if average == "micro":
             return float(self.margins.pooled(metric, self.margins.correct.sum()))
@@ -149,23 +155,24 @@ class ManyClasses:
         return f"Undefined for {quoted(label)}{others}. {why}"
 
     def _delta(self, metric: Metric, average: str | None, z: float) -> Interval:
-        # Half a row for each class gives the spread its due, but over many classes it would drag the centre away.
-        for_centre, for_spread = self.margins.padded(1 / len(self.labels)), self.margins.padded(0.5)
-        reach = z * math.sqrt(for_spread.variance(for_spread.slopes(metric, average)))
-        low, high, name = on_fitting_scale(for_centre.slopes(metric, average).value, reach, metric.bounds)
-        return low, high, name + ("" if for_spread is self.margins else ", adjusted for an empty cell")
+        def around(centre: Margins, spread: Margins) -> Interval:
+            reach = z * math.sqrt(spread.variance(spread.slopes(metric, average)))
+            return on_fitting_scale(centre.slopes(metric, average).value, reach, metric.bounds)
+
+        plain, padded = around(self.margins, self.margins), self.margins.padded(1 / len(self.labels))
+        if padded is self.margins:
+            return plain
+        # A macro average leans on its smallest classes, so their spread gets half a row each. Over many classes, that
+        # much would drag the centre away.
+        return adjusted(plain, around(padded, self.margins.padded(0.5) if average == "macro" else padded))
 
     def estimate(self, metric: Metric, average: str | None, confidence_level: float, method: str) -> Estimate:
+        """The value with its interval, or with the reason why it has none."""
         z, value = normal_quantile(confidence_level), self.value(metric, average)
         metric, average = self._checked(metric, average)
         margins = self.margins
         correct = float(margins.correct.sum())
-        # Micro precision, micro recall, micro F1 and weighted recall are all the accuracy.
-        is_accuracy = metric.key in {
-            None: ["accuracy"],
-            "micro": ["precision", "recall", "f1"],
-            "weighted": ["recall"],
-        }.get(average, [])
+        is_accuracy = (metric.key, average) in _ACCURACIES
         is_share = is_accuracy or metric.key == "error_rate"
         if method != "auto" and (is_share or average == "micro") == (method == "delta"):
             raise InputError(f"method={method!r} does not apply to {metric.key} over all classes. Leave method out.")

@@ -32,13 +32,13 @@ from evalwidgets.core.metrics import METRICS, Metric, find_metric
 from evalwidgets.core.templates import quoted
 from evalwidgets.core.wording import matrix_text
 
-FRACTIONAL = "The counts are not whole numbers, so they do not say how many rows an interval would rest on."
+_FRACTIONAL = "The counts are not whole numbers, so they do not say how many rows an interval would rest on."
 _PER_CLASS = ("precision", "recall", "f1")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class ConfusionMatrix:
-    """How many rows of each actual class (the rows) were given each predicted class (the columns).
+    r"""How many rows of each actual class (the rows) were given each predicted class (the columns).
 
     Parameters
     ----------
@@ -60,7 +60,7 @@ class ConfusionMatrix:
     --------
     >>> ConfusionMatrix([[589, 134], [77, 200]], labels=["healthy", "ill"], pos_label="ill")
     ConfusionMatrix of 1,000 rows, positive class “ill”
-    actual \\ predicted  healthy  ill
+    actual \ predicted  healthy  ill
     healthy                 589  134
     ill                      77  200
     accuracy 0.789, recall 0.722, specificity 0.815, precision 0.599
@@ -81,7 +81,7 @@ class ConfusionMatrix:
         cls, real: Floats, labels: Labels, no_intervals: str = "", n_dropped: int = 0, prevalence: float | None = None
     ) -> Self:
         matrix = object.__new__(cls)
-        no_intervals = no_intervals or (FRACTIONAL if (real != np.floor(real)).any() else "")
+        no_intervals = no_intervals or (_FRACTIONAL if (real != np.floor(real)).any() else "")
         vars(matrix).update(
             labels=labels, n_dropped=n_dropped, _real=real, _prevalence=prevalence, _no_intervals=no_intervals
         )

@@ -16,7 +16,7 @@ from evalwidgets.core.metrics import Metric
 Interval = tuple[float, float, str]
 
 METHODS = ("auto", "wilson", "exact", "delta")
-NO_SLOPE = "The formula has no slope at these counts, so the delta method gives no interval."
+_NO_SLOPE = "The formula has no slope at these counts, so the delta method gives no interval."
 _SET_PREVALENCE = "The prevalence is set, not estimated, so this has no interval."
 _PREDICTED_CELLS = (("tp", "fp"), ("fn", "tn"))
 
@@ -34,13 +34,14 @@ def proportion_interval(part: float, whole: float, confidence_level: float, meth
         from scipy.special import betaincinv
 
         tail = (1 - confidence_level) / 2
-        low, high = betaincinv(part, whole - part + 1, tail), betaincinv(part + 1, whole - part, 1 - tail)
+        low = float(betaincinv(part, whole - part + 1, tail))
+        high = float(betaincinv(part + 1, whole - part, 1 - tail))
         name = "Clopper–Pearson"
     else:
         z = normal_quantile(confidence_level)
         centre, reach = part + z * z / 2, z * math.sqrt(part * (whole - part) / whole + z * z / 4)
         low, high, name = (centre - reach) / (whole + z * z), (centre + reach) / (whole + z * z), "Wilson"
-    return 0.0 if part == 0 else float(low), 1.0 if part == whole else float(high), name
+    return 0.0 if part == 0 else low, 1.0 if part == whole else high, name
 
 
 def range_over(share: Interval, formula: Callable[[Floats], Floats]) -> Interval:
@@ -52,10 +53,10 @@ def range_over(share: Interval, formula: Callable[[Floats], Floats]) -> Interval
 
 
 def on_fitting_scale(centre: float, reach: float, bounds: tuple[float, float]) -> Interval:
-    """centre ± reach, taken on the scale that stretches the bounds to infinity, so that the interval keeps inside."""
+    """Centre ± reach, taken on the scale that stretches the bounds to infinity, so that the interval keeps inside."""
     floor, ceiling = bounds
     below, above = centre - floor, ceiling - centre
-    if below <= 0 or above <= 0 or below == above == math.inf:
+    if not (below > 0 and above > 0) or min(below, above) == math.inf:
         return centre - reach, centre + reach, "delta method"
     stretch = math.exp(min(reach / below + reach / above, 300))
     if above == math.inf:
@@ -66,16 +67,27 @@ def on_fitting_scale(centre: float, reach: float, bounds: tuple[float, float]) -
     return low, high, "delta method, logit scale"
 
 
+def adjusted(plain: Interval, padded: Interval) -> Interval:
+    """The rule for empty cells: cover both the plain interval and the one with rows added.
+
+    An empty cell passes for one that is known to be empty, so the plain interval is too short. The added rows pull the
+    other towards chance, so it misses the best classifiers.
+    """
+    # At a bound the plain interval has no fitting scale, and is left out.
+    ends = [end for end in (*padded[:2], *(plain[:2] if plain[2] == padded[2] else ())) if math.isfinite(end)]
+    return min(ends, default=math.nan), max(ends, default=math.nan), f"{padded[2]}, adjusted for an empty cell"
+
+
 def holding(value: float, interval: Interval, confidence_level: float) -> Estimate:
     """The estimate, its interval widened where a rule for empty cells has moved it off the value."""
     low, high, method = interval
     if not (math.isfinite(low) and math.isfinite(high)):
-        return Estimate._without_interval(value, NO_SLOPE, confidence_level)
+        return Estimate._without_interval(value, _NO_SLOPE, confidence_level)
     return Estimate(value, min(low, value), max(high, value), method, confidence_level)
 
 
-def _variance(metric: Metric, counts: Counts, prevalence: float | None) -> float:
-    """The delta method: one multinomial draw, or a binomial draw for each class where the prevalence is set."""
+def _plain_delta(metric: Metric, counts: Counts, prevalence: float | None, z: float) -> Interval:
+    """One multinomial draw, or a binomial draw for each class where the prevalence is set."""
     shown = reweighted(counts, prevalence)
     slopes = dict(zip(CELLS, gradient(metric._tree, shown).tolist(), strict=True))
     variance = 0.0
@@ -86,20 +98,19 @@ def _variance(metric: Metric, counts: Counts, prevalence: float | None) -> float
         for cell in cells:
             gap = weight * (slopes[cell] - mean)
             variance += counts[cell] * gap * gap
-    return variance
+    return on_fitting_scale(float(evaluate(metric._tree, shown)), z * math.sqrt(variance), metric.bounds)
 
 
 def _delta(metric: Metric, matrix: FourCounts, z: float) -> Interval:
     counts, prevalence = matrix.counts, matrix.prevalence
-    # An empty cell would pass for one that is known to be empty, and give the interval no width.
-    adjusted = not all(counts[cell] for cell in (metric._cells if prevalence is None else CELLS))
-    if adjusted:
-        counts = {cell: count + 0.5 for cell, count in counts.items()}
-    centre = float(evaluate(metric._tree, reweighted(counts, prevalence)))
-    low, high, name = on_fitting_scale(centre, z * math.sqrt(_variance(metric, counts, prevalence)), metric.bounds)
+    interval = _plain_delta(metric, counts, prevalence, z)
+    if not all(counts[cell] for cell in (metric._cells if prevalence is None else CELLS)):
+        padded = {cell: count + 0.5 for cell, count in counts.items()}
+        interval = adjusted(interval, _plain_delta(metric, padded, prevalence, z))
+    low, high, name = interval
     if prevalence is not None and metric._proportion and metric._proportion.whole in _PREDICTED_CELLS:
-        name = "Mercaldo’s logit"
-    return low, high, name + (", adjusted for an empty cell" if adjusted else "")
+        name = name.replace("delta method, logit scale", "Mercaldo’s logit")
+    return low, high, name
 
 
 def estimate(metric: Metric, matrix: FourCounts, confidence_level: float = 0.95, method: str = "auto") -> Estimate:
@@ -114,7 +125,7 @@ def estimate(metric: Metric, matrix: FourCounts, confidence_level: float = 0.95,
 
     value = matrix.value(metric)
     why_not = matrix.no_intervals
-    if math.isnan(value):
+    if math.isnan(value) or not any(counts.values()):
         why_not = metric._why_undefined(counts, matrix.labels)
     elif metric._follows_prevalence and matrix.prevalence is not None:
         why_not = _SET_PREVALENCE

@@ -84,14 +84,13 @@ def parse(text: str) -> Tree:
                 return ("neg", convert(operand, depth + 1))
             case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
                 return (_OPERATORS[type(operator)], convert(left, depth + 1), convert(right, depth + 1))
-            case ast.BinOp(_, ast.BitXor(), _):
-                raise refusal("has ^, but a power is written **")
             case ast.Call(ast.Name("sqrt" | "log" | "abs" as name), [operand], []):
                 return (name, convert(operand, depth + 1))
             case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as operands, []):
                 trees = [convert(operand, depth + len(operands)) for operand in operands]
                 return reduce(lambda a, b: (name, a, b), trees)
-        raise refusal(f"cannot hold {ast.get_source_segment(source, node)!r}")
+        hint = " (a power is written **)" if "^" in source else ""
+        raise refusal(f"cannot hold {ast.get_source_segment(source, node)!r}{hint}")
 
     source = " ".join(text.replace("−", "-").replace("×", "*").split())
     try:

@@ -33,7 +33,9 @@ class FourCounts(NamedTuple):
 
     @property
     def shown(self) -> Counts:
+        """The counts that metrics are computed from."""
         return reweighted(self.counts, self.prevalence)
 
     def value(self, metric: Metric) -> float:
+        """The metric's value, or NaN."""
         return float(evaluate(metric._tree, self.shown))

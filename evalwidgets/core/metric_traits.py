@@ -29,7 +29,7 @@ def _on(tree: Tree, counts: Floats) -> Floats:
 
 
 def _only(cells: Cells) -> Floats:
-    return _TRIALS * np.array([[cell in cells] for cell in CELLS])
+    return np.where([[cell in cells] for cell in CELLS], _TRIALS, 0.0)
 
 
 def _same(a: Floats, b: Floats) -> bool:

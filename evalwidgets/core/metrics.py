@@ -4,7 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, partial
 from numbers import Real
 from types import MappingProxyType
@@ -178,11 +178,10 @@ class Metric:
         params = f", params={dict(self.params)}" if self.params else ""
         return f"Metric({self.key!r}, {self.formula!r}{params})"
 
-    def _arguments(self) -> dict[str, Any]:
-        return {part.name: getattr(self, part.name) for part in fields(self)} | {"params": dict(self.params)}
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Metric, **self._arguments()), ()
+        arguments = {part.name: getattr(self, part.name) for part in fields(self)}
+        arguments["params"] = dict(self.params)  # A read-only view cannot be pickled.
+        return partial(Metric, **arguments), ()
 
     def _with(self, params: Mapping[str, Any]) -> "Metric":
         """This metric with other values for its parameters."""
@@ -190,7 +189,7 @@ class Metric:
             if name not in self.params:
                 takes = f"It takes {', '.join(self.params)}." if self.params else "It takes none."
                 raise InputError(f"{self.key} has no parameter {name!r}. {takes}")
-        return Metric(**self._arguments() | {"params": {**self.params, **params}}) if params else self
+        return replace(self, params={**self.params, **params}) if params else self
 
     @cached_property
     def _written(self) -> Tree:

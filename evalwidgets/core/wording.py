@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from evalwidgets.core.formatting import fixed, format_count, format_metric, format_percent
 from evalwidgets.core.formula import CELLS, evaluate
-from evalwidgets.core.four_counts import Counts
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.templates import fill, quoted
 
@@ -19,8 +18,8 @@ _PRINTED_CLASSES = 10
 _TIE = 1e-12
 
 
-def _mostly_positive(counts: Counts) -> bool:
-    return counts["tp"] + counts["fn"] > counts["fp"] + counts["tn"]
+def _always(cm: ConfusionMatrix) -> str:
+    return f"Always answering {quoted(cm.labels[cm.counts.sum(axis=1).argmax()])}"
 
 
 def baseline(metric: Metric, cm: ConfusionMatrix) -> float:
@@ -30,7 +29,7 @@ def baseline(metric: Metric, cm: ConfusionMatrix) -> float:
     positives, negatives = tp + fn, fp + tn
     if metric._baseline is None or not positives + negatives:
         return math.nan
-    flagged = float(_mostly_positive(counts)) if metric._baseline == "majority" else (tp + fp) / (tp + fp + fn + tn)
+    flagged = float(positives > negatives) if metric._baseline == "majority" else (tp + fp) / (tp + fp + fn + tn)
     blind = positives * flagged, negatives * flagged, positives * (1 - flagged), negatives * (1 - flagged)
     return float(evaluate(metric._tree, dict(zip(CELLS, blind, strict=True))))
 
@@ -42,10 +41,8 @@ def sentence(metric: Metric, cm: ConfusionMatrix) -> str:
         return metric._why_undefined(matrix.counts, cm.labels)
     sentences = [fill(metric._template, matrix.shown, cm.labels)]
     if not math.isnan(blind := baseline(metric, cm)):
-        always = f"Always answering {quoted(cm.labels[_mostly_positive(matrix.shown)])}"
-        sentences.append(
-            f"{always if metric._baseline == 'majority' else 'Flagging at random'} would give {format_metric(blind)}."
-        )
+        rule = _always(cm) if metric._baseline == "majority" else "Flagging at random"
+        sentences.append(f"{rule} would give {format_metric(blind)}.")
     if matrix.prevalence is not None:
         sentences.append(f"Rows are reweighted to a prevalence of {format_percent(matrix.prevalence)}.")
     return " ".join(filter(None, sentences))
@@ -56,7 +53,7 @@ def baseline_warning(cm: ConfusionMatrix) -> str:
     accuracy, majority = cm.metric("accuracy"), cm.metric("majority_baseline")
     if not majority >= accuracy - _TIE:
         return ""
-    always = f"Always answering {quoted(cm.labels[cm.counts.sum(axis=1).argmax()])}"
+    always = _always(cm)
     if majority <= accuracy + _TIE:
         return f"{always} does just as well: it too is right {format_percent(majority)} of the time."
     theirs, ours, digits = format_percent(majority), format_percent(accuracy), 1

@@ -111,7 +111,7 @@ function interval(metric: Metric, matrix: Matrix): Interval {
 export function estimate(metric: Metric, matrix: Matrix): Estimate {
   const value = metricValue(metric, matrix);
   const without = (note: string) => ({ value, low: Number.NaN, high: Number.NaN, method: "unavailable", note });
-  if (Number.isNaN(value)) return without(whyUndefined(metric, matrix));
+  if (Number.isNaN(value) || !total(matrix.counts)) return without(whyUndefined(metric, matrix));
   if (metric.follows_prevalence && matrix.prevalence !== null) return without(SET_PREVALENCE);
   if (matrix.noIntervals) return without(matrix.noIntervals);
   if (!CELLS.every((cell) => Number.isInteger(matrix.counts[cell]))) return without(FRACTIONAL);
