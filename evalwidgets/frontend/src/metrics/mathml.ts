@@ -18,7 +18,8 @@ const bracketed = (...inside: VNode[]) => row(operator("("), ...inside, operator
 const atLeast = (binding: number, piece: Piece) => (piece.binding < binding ? bracketed(piece.node) : piece.node);
 
 export function word(text: string): Piece {
-  return { node: h("mtext", {}, text), binding: ATOM };
+  // Not <mtext>, which MathML takes for white space when it spaces the operators beside it.
+  return { node: h("mi", { mathvariant: "normal" }, text), binding: ATOM };
 }
 
 export function numeral(text: string): Piece {
