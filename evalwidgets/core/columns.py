@@ -66,6 +66,18 @@ class Column:
             )
         return self
 
+    def factorize(self, *, sort: bool = False) -> tuple[Indices, Any]:
+        """Each row's value as an index into the distinct values (−1 where missing), and those values."""
+        values = self.values
+        if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":  # pandas hashes only the usual types.
+            values = values.astype(f"{values.dtype.kind}8", copy=False)
+        try:
+            return pd.factorize(values, sort=sort)
+        except TypeError:
+            raise InputError(
+                f"{self} holds values such as {listing(values[:1])}. Pass a number or a text a row."
+            ) from None
+
     def numbers(self) -> NDArray[Any]:
         """The values as a numeric NumPy array. Rows that lack a value must be gone by now."""
         values = np.asarray(self.values)
@@ -118,7 +130,8 @@ def _array(value: Any, argument: str) -> Any:
         values = np.array(value, dtype=object)  # or a NaN among text would become the label "nan"
     if values.ndim not in (1, 2) or values.shape[1:] == (0,):
         found = f"an array of shape {values.shape}" if values.ndim else f"a {type(value).__name__}"
-        raise InputError(f"{argument} must hold one value a row, but is {found}. Pass a list, an array or a Series.")
+        cure = "For several models, use compare" if isinstance(value, dict) else "Pass a list, an array or a Series"
+        raise InputError(f"{argument} must hold one value a row, but is {found}. {cure}.")
     return values[:, 0] if values.shape[1:] == (1,) else values
 
 

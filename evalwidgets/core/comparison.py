@@ -1,7 +1,7 @@
 """Two or more models on the same rows: which is better, and how sure that is."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -24,6 +24,7 @@ from evalwidgets.core.verdict import Dominance, Verdict, dominance, verdict
 _SUMMARY = ("accuracy", "recall", "specificity", "precision", "f1", "mcc")
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Models):
     """What `compare` gives. `cmp["A"]` is one model: an `Evaluation`, or a `ConfusionMatrix` for predicted labels.
 

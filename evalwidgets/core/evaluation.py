@@ -1,6 +1,7 @@
 """One binary scorer: its counts at any threshold, the choice of a threshold, and the rows behind them."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +25,7 @@ from evalwidgets.core.thresholds import Goal, Limits, Start
 from evalwidgets.core.tuning import TunedThreshold, tune
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Scorer):
     """What `evaluate` gives: one model's scores against the truth.
 

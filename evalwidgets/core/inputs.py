@@ -111,16 +111,8 @@ def _complete_rows(columns: Sequence[Column], counted: Flags, missing: str) -> F
     return complete
 
 
-def factorize(column: Column, *, sort: bool = False) -> tuple[Indices, Any]:
-    """Each row's group as an integer (-1 where missing), and the groups."""
-    try:
-        return pd.factorize(column.values, sort=sort)
-    except TypeError:
-        raise InputError(f"{column} must name one group a row, with a number or a text of one kind.") from None
-
-
 def _read_groups(column: Column, weights: Floats | None) -> Indices | None:
-    codes, names = factorize(column)
+    codes, names = column.factorize()
     alone = len(names) == len(codes) and (weights is None or bool(np.all(weights == 1)))
     return None if alone else codes
 

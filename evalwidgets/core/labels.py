@@ -42,11 +42,7 @@ def _factorize(column: Column) -> tuple[Codes, list[Any]]:
         ones = values == 1
         if 0 < np.count_nonzero(ones) == np.count_nonzero(values != 0) < len(values):  # far quicker than hashing
             return ones.view(np.int8), [False, True] if values.dtype == bool else [0, 1]
-        values = values.astype(np.float64) if values.dtype.kind == "f" else values
-    try:
-        codes, distinct = pd.factorize(values)
-    except TypeError:
-        raise InputError(f"{column} holds values such as {listing(values[:1])}. Pass one label a row.") from None
+    codes, distinct = column.factorize()
     found = [plain_label(label) for label in distinct[: MAX_CLASSES + 1]]
     if fractions := [label for label in found if isinstance(label, float | Decimal)]:
         raise InputError(
@@ -79,7 +75,7 @@ def _partner(label: Any) -> Any:
 def binary_labels(found: Sequence[Any], pos_label: Any) -> tuple[Any, Any]:
     """One or two labels as (negative, positive)."""
     found, pos_label = list(found), plain_label(pos_label)
-    if pos_label is not None and not pd.api.types.is_scalar(pos_label):
+    if pd.api.types.is_list_like(pos_label) or pos_label is pd.NA:
         raise InputError(f"pos_label must be one label, but is {pos_label!r}. The labels are {listing(found)}.")
     if len(found) == 1:
         only, other = found[0], _partner(found[0])
@@ -104,7 +100,7 @@ def binary_labels(found: Sequence[Any], pos_label: Any) -> tuple[Any, Any]:
 
 def _listed_labels(labels: Any, found: Sequence[Any]) -> list[Any]:
     listed = [plain_label(label) for label in labels] if pd.api.types.is_list_like(labels) else []
-    if not listed or not all(map(pd.api.types.is_scalar, listed)) or len(set(listed)) < len(listed):
+    if not listed or any(map(pd.api.types.is_list_like, listed)) or len(set(listed)) < len(listed):
         raise InputError(f"labels must list each class once, but is {labels!r}. The rows hold {listing(found)}.")
     _check_class_count(len(listed), "labels")
     known = set(listed)

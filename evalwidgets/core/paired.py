@@ -17,7 +17,7 @@ from evalwidgets.core.formula import CELLS, gradient
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.row_costs import RowCosts
-from evalwidgets.core.significance import MCNEMAR, mcnemar, more_cautious, normal_test, untestable
+from evalwidgets.core.significance import MCNEMAR, log_scale_test, mcnemar, more_cautious, normal_test, untestable
 
 # A joint cell's number is 4 × (the row is negative) + 2 × (A is right) + (B is right).
 _NEGATIVE, _A_RIGHT, _B_RIGHT = (np.arange(8) & bit > 0 for bit in (4, 2, 1))
@@ -117,18 +117,21 @@ class Joint:
             lead = part @ (_INTO_A - _INTO_B)
             only_a, only_b = (float(self.counts[lead == sign].sum()) for sign in (1, -1))
             return mcnemar(only_a, only_b, float(whole @ _INTO_A @ self.counts), level)
-        smoothed = self.counts + _MADE_UP
-        total = smoothed.sum()
+        is_ratio = metric.bounds == (0, math.inf)
+        # Whole made-up rows would drag a ratio with a small denominator far down, so ratios get half of each.
+        smoothed = self.counts + _MADE_UP / (2 if is_ratio else 1)
         # At the real total, a metric that counts rows keeps its size.
-        smoothed *= (shrink := self.counts.sum() / total)
-        centre, slopes = 0.0, np.zeros(8)
-        for sign, into in ((1, _INTO_A), (-1, _INTO_B)):
-            cells = into @ smoothed
-            centre += sign * float(metric._compute(*cells))
-            slopes += sign * gradient(metric._tree, dict(zip(CELLS, cells, strict=True))) @ into
-        variance = float(shrink * smoothed @ (slopes - smoothed @ slopes / smoothed.sum()) ** 2)
-        if not math.isfinite(centre + variance):
+        smoothed *= (shrink := self.counts.sum() / smoothed.sum())
+        cells = np.column_stack([_INTO_A @ smoothed, _INTO_B @ smoothed])
+        centres, by_cell = metric._compute(*cells), gradient(metric._tree, dict(zip(CELLS, cells, strict=True)))
+        slopes = np.array([by_cell[:, 0] @ _INTO_A, by_cell[:, 1] @ _INTO_B])
+        if not (np.isfinite(centres).all() and np.isfinite(slopes).all()):
             return untestable(value, _ADJUSTED, "There is no interval: the formula has no slope here.", level)
+        # The delta method: each joint cell's share of each model's standard error.
+        errors = (slopes - np.average(slopes, axis=1, weights=smoothed, keepdims=True)) * np.sqrt(shrink * smoothed)
+        if is_ratio and centres.min() > 0:
+            return log_scale_test(value, centres, errors, f"{_ADJUSTED}, log scale", level)
+        variance, centre = float(np.square(errors[0] - errors[1]).sum()), float(centres[0] - centres[1])
         return normal_test(value, variance, _ADJUSTED, level, centre=centre, span=metric.bounds[1] - metric.bounds[0])
 
     def _by_group(self, independent: SignificanceTest, gaps: Floats, span: float) -> SignificanceTest:

@@ -1,6 +1,7 @@
 """The part of an `Evaluation` that needs no threshold: what was evaluated, its areas and their intervals."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,12 +21,12 @@ from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.sweep import Sweep
 
 
-class OnRows:
+class OnRows(ABC):
     """What any result knows about the rows behind it."""
 
     @property
-    def _rows(self) -> LabelRows:
-        raise NotImplementedError
+    @abstractmethod
+    def _rows(self) -> LabelRows: ...
 
     @property
     def labels(self) -> tuple[Any, ...]:

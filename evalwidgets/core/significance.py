@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.distributions import SMALLEST_P, critical_value, last_accepted, quantile_beyond, two_sided_p
 from evalwidgets.core.estimate import Estimate, SignificanceTest
 
@@ -39,6 +42,25 @@ def normal_test(
     low, high = max(min(centre - margin, difference), -span), min(max(centre + margin, difference), span)
     estimate = Estimate(difference, low, high, method, level)
     return SignificanceTest(estimate, centre / error, two_sided_p(centre / error, degrees), method)
+
+
+def log_scale_test(difference: float, centres: Floats, errors: Floats, method: str, level: float) -> SignificanceTest:
+    """A z test of two logarithms, with the range of the plain difference over their confidence ellipse.
+
+    `errors` has a line for each of the two `centres`, and `errors @ errors.T` is their covariance.
+    """
+    relative = errors / centres[:, None]
+    contrast = relative[0] - relative[1]
+    test = normal_test(difference, float(contrast @ contrast), method, level, centre=math.log(centres[0] / centres[1]))
+    if not contrast.any():
+        return test
+    axes, lengths, _ = np.linalg.svd(relative, full_matrices=False)
+    shape = axes * lengths
+    # Starting where the two logarithms differ most, the ellipse meets a = b exactly when the test accepts.
+    angles = np.arctan2(*(shape[0] - shape[1])[::-1]) + np.linspace(0, 2 * np.pi, 361)
+    a, b = centres[:, None] * np.exp(critical_value(level) * shape @ [np.cos(angles), np.sin(angles)])
+    ends = [float(min(a - b)), float(max(a - b)), difference, difference if test.statistic else 0.0]
+    return replace(test, difference=Estimate(difference, min(ends), max(ends), method, level))
 
 
 def mcnemar(only_a: float, only_b: float, total: float, level: float) -> SignificanceTest:

@@ -10,7 +10,6 @@ from evalwidgets.core import delong
 from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formula import CELLS
-from evalwidgets.core.inputs import factorize
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.operating_point import OperatingPoint
 from evalwidgets.core.ranking import Ranking
@@ -40,7 +39,7 @@ def table(point: OperatingPoint, by: Any, metrics: Mapping[str, Metric], precisi
     """A line for each subgroup, in sorted order, and one for the rows in none."""
     rows = point.ranking.rows
     column = rows.source.read_kept(by, "by")
-    codes, found = factorize(column, sort=True)
+    codes, found = column.factorize(sort=True)
     if len(found) > MAX_SUBGROUPS:
         raise InputError(
             f"{column} has {len(found):,} different values, and the limit is {MAX_SUBGROUPS} subgroups. "

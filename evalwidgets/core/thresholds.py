@@ -45,6 +45,12 @@ def scaled_cells(sweep: Sweep, prevalence: float | None) -> tuple[Floats, Floats
     return tp * positive, fp * negative, fn * positive, tn * negative
 
 
+def _in_prose(metric: Metric) -> str:
+    """A metric's label in the middle of a sentence. Names and abbreviations keep their capitals."""
+    label = metric.short_label
+    return label.lower() if label[1:].islower() and "’" not in label else label
+
+
 class _Limit(NamedTuple):
     metric: Metric
     value: float
@@ -96,7 +102,7 @@ class Goal:
         return cls(metric, limits, prevalence)
 
     def __str__(self) -> str:
-        aim = "lowest cost" if isinstance(self.objective, RowCosts) else f"best {self.objective.key}"
+        aim = "lowest cost" if isinstance(self.objective, RowCosts) else f"best {_in_prose(self.objective)}"
         limits = f" with {' and '.join(map(str, self.limits))}" if self.limits else ""
         return aim + limits + ("" if self.prevalence is None else f" at a prevalence of {self.prevalence:g}")
 

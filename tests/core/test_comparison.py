@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 from scipy import optimize, stats
 from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
@@ -40,7 +39,7 @@ def data():
 def test_mcnemar_is_the_binomial_test(only_a, only_b):
     cmp = disagreeing(only_a, only_b, 20)
     assert cmp.agreement() == (20, only_a, only_b, 0)
-    assert cmp.mcnemar().p_value == approx(stats.binomtest(only_a, only_a + only_b).pvalue)
+    assert cmp.mcnemar().p_value == pytest.approx(stats.binomtest(only_a, only_a + only_b).pvalue)
     assert cmp.difference("accuracy") == cmp.mcnemar()
 
 
@@ -53,12 +52,12 @@ def test_tangos_interval_matches_a_numerical_score_test():
         return 50 * gap / np.sqrt(50 * (2 * q + gap * (1 - gap)))
 
     interval = disagreeing(9, 9, 32).mcnemar().difference
-    assert score(interval.high) == approx(stats.norm.ppf(0.975), rel=1e-6)
-    assert interval.low == approx(-interval.high)
+    assert score(interval.high) == pytest.approx(stats.norm.ppf(0.975), rel=1e-6)
+    assert interval.low == pytest.approx(-interval.high)
 
 
 def test_a_tiny_p_value_is_not_zero():
-    assert disagreeing(300, 0, 0).mcnemar().p_value == approx(2.0**-299, rel=1e-9, abs=0)
+    assert disagreeing(300, 0, 0).mcnemar().p_value == pytest.approx(2.0**-299, rel=1e-9, abs=0)
     assert disagreeing(30_000, 0, 0).mcnemar().p_value > 0
     truth = np.tile([0, 1], 20_000)
     noise = np.random.default_rng(0).random(40_000)
@@ -76,23 +75,29 @@ def test_an_interval_and_its_p_value_agree(counts, metric, level):
     cmp = from_counts(counts)
     test, reverse = (cmp.difference(metric, *pair, confidence_level=level) for pair in ("AB", "BA"))
     gap = test.difference
-    assert gap.value == approx(cmp["A"].metric(metric) - cmp["B"].metric(metric), nan_ok=True)
+    assert gap.value == pytest.approx(cmp["A"].metric(metric) - cmp["B"].metric(metric), nan_ok=True)
     if np.isnan(gap.value):
         assert "undefined" in test.note
     else:
         assert gap.low <= gap.value <= gap.high
         assert (test.p_value < 1 - level) == (not gap.low <= 0 <= gap.high)
-        assert (-reverse.difference.high, reverse.p_value) == approx((gap.low, test.p_value))
+        assert (-reverse.difference.high, reverse.p_value) == pytest.approx((gap.low, test.p_value))
+
+
+def lr_positive(truth, predicted, sample_weight):
+    return metrics.class_likelihood_ratios(truth, predicted, sample_weight=sample_weight)[0]
 
 
 @pytest.mark.parametrize("size", [25, 400])
-@pytest.mark.parametrize(("metric", "peer"), [("recall", metrics.recall_score), ("f1", metrics.f1_score)])
+@pytest.mark.parametrize(
+    ("metric", "peer"), [("recall", metrics.recall_score), ("f1", metrics.f1_score), ("lr_positive", lr_positive)]
+)
 def test_differences_cover(size, metric, peer):
     shares = np.array([45, 10, 4, 6, 4, 2, 9, 20]) / 100
     truth = peer(TRUTH, A, sample_weight=shares) - peer(TRUTH, B, sample_weight=shares)
     samples = np.random.default_rng(0).multinomial(size, shares, 250)
     gaps = [from_counts(counts).difference(metric).difference for counts in samples]
-    coverage = np.mean([gap.low <= truth <= gap.high for gap in gaps])
+    coverage = np.mean([gap.low <= truth <= gap.high for gap in gaps if not np.isnan(gap.value)])
     assert 0.92 <= coverage <= (1 if size < 100 else 0.985)
 
 
@@ -101,8 +106,8 @@ def test_a_cost_difference_matches_the_paired_t_test(data):
     cmp = ew.compare("y", ["good", "weak"], data=data)
     test = cmp.difference(ew.Costs(fp=1, fn=amounts), thresholds={"good": 1, "weak": 1})
     peer = stats.ttest_rel(*(np.where(data[name] >= 1, ~data.y, data.y * amounts) for name in cmp))
-    assert (test.difference.low, test.difference.high) == approx(tuple(peer.confidence_interval()), abs=0.005)
-    assert cmp.difference(ew.Costs(fp=1, fn=3)).p_value == approx(cmp.difference("(fp + 3 * fn) / n").p_value)
+    assert (test.difference.low, test.difference.high) == pytest.approx(tuple(peer.confidence_interval()), abs=0.005)
+    assert cmp.difference(ew.Costs(fp=1, fn=3)).p_value == pytest.approx(cmp.difference("(fp + 3 * fn) / n").p_value)
 
 
 def test_a_model_does_not_differ_from_itself(data):
@@ -137,7 +142,7 @@ def test_three_models_are_ranked_and_adjusted(data):
     aucs = pd.Series({name: metrics.roc_auc_score(data.y, data[name]) for name in cmp}).sort_values(ascending=False)
     assert cmp.summary().index.tolist() == aucs.index.tolist()
     pairs = cmp.pairwise()
-    assert pairs.p_holm.tolist() == approx(multipletests(pairs.p_value, method="holm")[1], rel=1e-9, abs=0)
+    assert pairs.p_holm.tolist() == pytest.approx(multipletests(pairs.p_value, method="holm")[1], rel=1e-9, abs=0)
     headline, detail = cmp._verdict()
     assert headline == "good ranks better than weak."
     assert f"higher by {aucs.good - aucs.weak:.3f}" in detail
@@ -180,7 +185,7 @@ def test_scores_compare_with_a_rule(data):
     cmp = ew.compare(data.y, [data.good], y_pred={"rule": data.weak > 1})
     assert not cmp.has_scores
     assert cmp["rule"].tp == (data.y & (data.weak > 1)).sum()
-    assert cmp.summary().accuracy["rule"] == approx((data.y == (data.weak > 1)).mean())
+    assert cmp.summary().accuracy["rule"] == pytest.approx((data.y == (data.weak > 1)).mean())
     assert "optimistic" in cmp.verdict()
     with pytest.raises(ew.InputError, match="mcnemar"):
         cmp.auc_test()
@@ -189,8 +194,8 @@ def test_scores_compare_with_a_rule(data):
 def test_labels_of_many_classes_compare_on_accuracy():
     cmp = ew.compare(list("abcabc"), y_pred={"A": list("abcabb"), "B": list("accbbc")})
     assert cmp.agreement() == (3, 2, 1, 0)
-    assert cmp.difference("accuracy").difference.value == approx(1 / 6)
-    assert cmp.summary().accuracy.tolist() == approx([5 / 6, 4 / 6])
+    assert cmp.difference("accuracy").difference.value == pytest.approx(1 / 6)
+    assert cmp.summary().accuracy.tolist() == pytest.approx([5 / 6, 4 / 6])
     for metric in ("recall", ew.Costs(fp=1, fn=2)):
         with pytest.raises(ew.InputError, match="more than two classes"):
             cmp.difference(metric)

@@ -2,6 +2,7 @@
 
 import pickle
 from decimal import Decimal
+from enum import Enum
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,8 @@ def test_scores_in_any_container(scores):
         (Y.astype(bool), (False, True)),
         (Y.astype(np.float16), (0, 1)),
         (2 * Y - 1, (-1, 1)),
+        ((2 * Y - 1).astype(">i4"), (-1, 1)),
+        ((2 * Y - 1).astype(np.float16), (-1, 1)),
         (Y[:, None], (0, 1)),
         ([0, False, 1.0, 0.0, True, 0, 1, 1], (0, 1)),
         (np.array([0, False, 1.0, 0.0, True, 0, 1, 1], object), (0, 1)),
@@ -87,6 +90,11 @@ def test_frames_of_any_library(frame):
     assert pickle.loads(pickle.dumps(ev)).rows("fp", threshold=0.4)["id"].to_dict() == {5: "f", 3: "d"}
     assert ev.rows("fp", threshold=1).empty
     assert ew.evaluate("y", ["well", "ill"], data=frame(COLUMNS), pos_label="ill").auc == AUC
+
+
+def test_any_hashable_value_can_be_a_label():
+    health = Enum("Health", "well ill")
+    assert ew.evaluate([health[word] for word in WORDS], S, pos_label=health.ill).auc == AUC
 
 
 def test_an_array_of_probabilities_follows_the_sorted_labels():

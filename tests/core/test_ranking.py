@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from pytest import approx
 from scipy.spatial import ConvexHull
 from sklearn import metrics
 
@@ -35,14 +34,16 @@ def test_curves_and_areas_match_scikit_learn(table, sign, unit):
     fpr, tpr, thresholds = metrics.roc_curve(truth, scores, sample_weight=weights, drop_intermediate=False)
     curve = ev.curve("fpr", "sensitivity")
     assert curve.threshold.tolist() == (sign * thresholds).tolist()
-    assert curve[["fpr", "sensitivity"]].to_numpy() == approx(np.c_[fpr, tpr])
-    assert ev.auc == approx(metrics.roc_auc_score(truth, scores, sample_weight=weights))
-    assert ev.average_precision == approx(metrics.average_precision_score(truth, scores, sample_weight=weights))
-    assert ev.partial_auc(0.3) == approx(metrics.roc_auc_score(truth, scores, sample_weight=weights, max_fpr=0.3))
+    assert curve[["fpr", "sensitivity"]].to_numpy() == pytest.approx(np.c_[fpr, tpr])
+    assert ev.auc == pytest.approx(metrics.roc_auc_score(truth, scores, sample_weight=weights))
+    assert ev.average_precision == pytest.approx(metrics.average_precision_score(truth, scores, sample_weight=weights))
+    assert ev.partial_auc(0.3) == pytest.approx(
+        metrics.roc_auc_score(truth, scores, sample_weight=weights, max_fpr=0.3)
+    )
     for cut in (-np.inf, -1, 0.5, 4, np.inf):
         tn, fp, fn, tp = metrics.confusion_matrix(truth, scores >= cut, sample_weight=weights).ravel()
-        assert cells(ev.at(sign * cut)) == approx((tp, fp, fn, tn))
-        assert ev._sweep.cells(ev._sweep.index_at(sign * cut)) == approx((tp, fp, fn, tn))
+        assert cells(ev.at(sign * cut)) == pytest.approx((tp, fp, fn, tn))
+        assert ev._sweep.cells(ev._sweep.index_at(sign * cut)) == pytest.approx((tp, fp, fn, tn))
 
 
 @given(st.lists(st.floats(allow_nan=False) | st.integers(-9, 9).map(lambda ulps: 1 + ulps * 2.0**-52), max_size=60))
@@ -149,7 +150,9 @@ def test_one_class_gives_reasons_and_no_crash(only):
 def test_results_cannot_be_changed():
     ev = ew.evaluate([0, 1], [0.2, 0.7])
     with pytest.raises(AttributeError):
-        ev.name = "other"
+        ev.auc = 0
+    with pytest.raises(AttributeError):
+        ev.threshold = 0.5
     before, edited = ev.curve(), ev.curve()
     edited.iloc[:, :] = 9
     pd.testing.assert_frame_equal(ev.curve(), before)

@@ -5,7 +5,6 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
@@ -39,10 +38,10 @@ def test_costs_a_row(data):
         (data.w * np.where(data.p >= cut, 2 * ~data.y, np.where(data.y, data.amount, -data.p))).sum()
         for cut in curve.threshold
     ]
-    assert curve.cost.tolist() == approx(expected)
+    assert curve.cost.tolist() == pytest.approx(expected)
     assert ev.best_threshold(costs) == curve.threshold[np.argmin(expected)]
-    assert ev.cost(costs, threshold=curve.threshold[9]) == approx(expected[9])
-    assert ev._amounts(costs)["fn"][[0, -1]].tolist() == [approx((data.w * data.amount).sum()), 0]
+    assert ev.cost(costs, threshold=curve.threshold[9]) == pytest.approx(expected[9])
+    assert ev._amounts(costs)["fn"][[0, -1]].tolist() == [pytest.approx((data.w * data.amount).sum()), 0]
 
 
 @pytest.mark.parametrize(
@@ -65,28 +64,28 @@ def test_gains_move_ties_together():
     gains = ew.evaluate([1, 0, 1, 0, 0], [3, 2, 2, 2, 1]).gains()
     assert gains.flagged.tolist() == gains.random.tolist() == [0, 0.2, 0.8, 1]
     assert gains.gain.tolist() == gains.perfect.tolist() == [0, 0.5, 1, 1]
-    assert gains.lift[1:].tolist() == approx([2.5, 1.25, 1])
+    assert gains.lift[1:].tolist() == pytest.approx([2.5, 1.25, 1])
 
 
 def test_scores_of_probabilities_match_scikit_learn(data):
     data.loc[data.index[:9], "p"] = 0
     ev = ew.evaluate("y", "p", data=data, sample_weight="w")
-    assert ev.brier == approx(metrics.brier_score_loss(data.y, data.p, sample_weight=data.w))
-    assert ev.log_loss == approx(metrics.log_loss(data.y, data.p, sample_weight=data.w))
+    assert ev.brier == pytest.approx(metrics.brier_score_loss(data.y, data.p, sample_weight=data.w))
+    assert ev.log_loss == pytest.approx(metrics.log_loss(data.y, data.p, sample_weight=data.w))
 
 
 def test_calibration(data, ev):
     frame = ev.calibration(5, strategy="uniform")
-    assert approx(np.array(calibration_curve(data.y, data.p))) == frame[["observed", "predicted"]].to_numpy().T
+    assert pytest.approx(np.array(calibration_curve(data.y, data.p))) == frame[["observed", "predicted"]].to_numpy().T
     wilson = proportion_confint(frame.observed * frame.rows, frame.rows, method="wilson")
-    assert approx(np.array(wilson)) == frame[["low", "high"]].to_numpy().T
+    assert pytest.approx(np.array(wilson)) == frame[["low", "high"]].to_numpy().T
     assert ev.calibration().rows.between(22, 38).all()
     pd.testing.assert_frame_equal(ev.calibration(), ew.evaluate("y", "p", data=data[::-1]).calibration())
 
 
 def test_decision_curve():
     curve = ew.evaluate([0, 0, 0, 1, 1], [0.1, 0.2, 0.5, 0.15, 0.9]).decision_curve(thresholds=[0.2])
-    assert curve.iloc[0].tolist() == approx([0.2, (1 - 2 / 4) / 5, (2 - 3 / 4) / 5, 0])
+    assert curve.iloc[0].tolist() == pytest.approx([0.2, (1 - 2 / 4) / 5, (2 - 3 / 4) / 5, 0])
 
 
 @pytest.mark.parametrize(
@@ -105,9 +104,9 @@ def test_subgroups(data, ev):
         line, found = table.loc[site], (part.y & (part.p >= 0.4)).sum()
         assert (line.rows, line.positives, line.tp) == (len(part), part.y.sum(), found)
         if not line.small:
-            assert line.auc == approx(metrics.roc_auc_score(part.y, part.p))
+            assert line.auc == pytest.approx(metrics.roc_auc_score(part.y, part.p))
             wilson = proportion_confint(found, part.y.sum(), method="wilson")
-            assert (line.recall_low, line.recall_high) == approx(wilson)
+            assert (line.recall_low, line.recall_high) == pytest.approx(wilson)
     assert ev.by("y").auc.isna().all()
     assert ev.by(pd.cut(data.p, [0, 0.5, 1])).rows.tolist() == [(data.p <= 0.5).sum(), (data.p > 0.5).sum()]
 
@@ -141,8 +140,8 @@ def test_leaving_one_row_out_matches_a_loop(data):
     tuned = ew.evaluate("y", "p", data=data).tune_threshold("f1", cv=40, n_resamples=20)
     flagged = [data.p[row] >= ew.evaluate("y", "p", data=data.drop(row)).best_threshold("f1") for row in data.index]
     assert tuned.out_of_fold.counts.tolist() == metrics.confusion_matrix(data.y, flagged).tolist()
-    assert tuned.out_of_fold_value == approx(metrics.f1_score(data.y, flagged))
-    assert tuned.value == approx(metrics.f1_score(data.y, data.p >= tuned.threshold))
+    assert tuned.out_of_fold_value == pytest.approx(metrics.f1_score(data.y, flagged))
+    assert tuned.value == pytest.approx(metrics.f1_score(data.y, data.p >= tuned.threshold))
 
 
 def test_folds_keep_groups_whole(data):
@@ -152,7 +151,7 @@ def test_folds_keep_groups_whole(data):
     for group in range(6):
         cut, held = ew.evaluate("y", "p", data=data[groups != group]).best_threshold(costs), data[groups == group]
         total += 2 * (~held.y & (held.p >= cut)).sum() + held.amount[held.p < cut].sum()
-    assert tuned.out_of_fold_value == approx(total)
+    assert tuned.out_of_fold_value == pytest.approx(total)
 
 
 def test_the_range_of_a_threshold_matches_a_plain_bootstrap(data, ev):
@@ -162,7 +161,7 @@ def test_the_range_of_a_threshold_matches_a_plain_bootstrap(data, ev):
         rows = rng.integers(300, size=300)
         fpr, tpr, cuts = metrics.roc_curve(data.y.to_numpy()[rows], data.p.to_numpy()[rows])
         best.append(cuts[np.argmax(tpr - fpr)])
-    assert (tuned.low, tuned.high) == approx(np.quantile(best, [0.025, 0.975]), abs=0.04)
+    assert (tuned.low, tuned.high) == pytest.approx(np.quantile(best, [0.025, 0.975]), abs=0.04)
     assert repr(tuned) == repr(ev.tune_threshold())
 
 

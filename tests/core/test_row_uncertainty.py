@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from pytest import approx
 from scipy import stats
 from sklearn import metrics
 
@@ -37,10 +36,10 @@ def test_delong_with_ties_and_weights(seed):
     covariance = delong_covariance(truth, a, b)
     auc = metrics.roc_auc_score(truth, a)
     interval = cmp["A"].auc_interval(method="delong", confidence_level=0.9)
-    assert (interval.low, interval.high) == approx(stats.norm.interval(0.9, auc, covariance[0, 0] ** 0.5))
+    assert (interval.low, interval.high) == pytest.approx(stats.norm.interval(0.9, auc, covariance[0, 0] ** 0.5))
     z = (auc - metrics.roc_auc_score(truth, b)) / np.sqrt([1, -1] @ covariance @ [1, -1])
-    assert (cmp.auc_test().statistic, cmp.auc_test().p_value) == approx((z, 2 * stats.norm.sf(abs(z))))
-    assert cmp.auc_test(method="bootstrap", n_resamples=500).statistic == approx(z, rel=0.12)
+    assert (cmp.auc_test().statistic, cmp.auc_test().p_value) == pytest.approx((z, 2 * stats.norm.sf(abs(z))))
+    assert cmp.auc_test(method="bootstrap", n_resamples=500).statistic == pytest.approx(z, rel=0.12)
     for method in ("auto", "bootstrap"):
         repeated = ew.evaluate(truth, a).auc_interval(method=method, n_resamples=50)
         assert cmp["A"].auc_interval(method=method, n_resamples=50) == repeated
@@ -57,8 +56,8 @@ def test_the_default_interval_covers_on_few_rows(positives, negatives, auc, spre
 def test_on_many_rows_all_methods_agree(auc):
     ev = ew.evaluate(*binormal(np.random.default_rng(0), 5000, 5000, auc))
     delong = width(ev.auc_interval(method="delong"))
-    assert width(ev.auc_interval()) == approx(delong, rel=0.02)
-    assert width(ev.auc_interval(method="bootstrap", n_resamples=1000)) == approx(delong, rel=0.1)
+    assert width(ev.auc_interval()) == pytest.approx(delong, rel=0.02)
+    assert width(ev.auc_interval(method="bootstrap", n_resamples=1000)) == pytest.approx(delong, rel=0.1)
 
 
 def test_a_clean_split_stays_uncertain():
@@ -79,13 +78,15 @@ def test_the_band_holds_the_true_curve():
     rng, fpr = np.random.default_rng(0), np.array([0.05, 0.2, 0.5])
     truth = stats.norm.sf(stats.norm.isf(fpr) - stats.norm.ppf(0.8) * np.sqrt(2))
     bands = [ew.evaluate(*binormal(rng, 60, 120, 0.8)).roc_band(fpr) for _ in range(300)]
-    assert np.mean([(band.low <= truth) & (truth <= band.high) for band in bands], axis=0) == approx(0.96, abs=0.03)
+    assert np.mean([(band.low <= truth) & (truth <= band.high) for band in bands], axis=0) == pytest.approx(
+        0.96, abs=0.03
+    )
 
 
 def test_sensitivity_at_a_specificity():
     ev = ew.evaluate([1, 0, 1, 1, 0, 1, *[0] * 8], [9, 8, 7, 6, 6, 1, *[2] * 8])
     assert (ev.sensitivity_at(1).value, ev.sensitivity_at(0.9).value, ev.sensitivity_at(0.9).note) == (0.25, 0.5, "")
-    assert ev.sensitivity_at(0.85).value == approx(0.625)
+    assert ev.sensitivity_at(0.85).value == pytest.approx(0.625)
     assert "0.500" in ev.sensitivity_at(0.85).note
 
 
@@ -93,7 +94,7 @@ def test_the_width_for_average_precision_matches_its_spread_between_samples():
     rng = np.random.default_rng(0)
     samples = [ew.evaluate(*binormal(rng, count, 3000 - count, 0.8)) for count in rng.binomial(3000, 0.2, 300)]
     spread = np.std([ev.average_precision for ev in samples])
-    assert width(samples[0].average_precision_interval()) == approx(2 * 1.96 * spread, rel=0.12)
+    assert width(samples[0].average_precision_interval()) == pytest.approx(2 * 1.96 * spread, rel=0.12)
 
 
 def test_copies_within_a_group_add_no_evidence():
@@ -114,8 +115,8 @@ def test_copies_within_a_group_add_no_evidence():
         lambda cmp: cmp.difference("f1", thresholds=cuts, **few).difference,
         lambda cmp: cmp.difference(ew.Costs(fp=1, fn=3), thresholds=cuts, **few).difference,
     ):
-        assert ask(copied).value == approx(ask(plain).value)
-        assert width(ask(copied)) == approx(width(ask(plain)), rel=0.22)
+        assert ask(copied).value == pytest.approx(ask(plain).value)
+        assert width(ask(copied)) == pytest.approx(width(ask(plain)), rel=0.22)
         assert "groups" in ask(copied).method
     assert "difference('accuracy')" in copied.mcnemar().note
     assert "independent" in copied["A"].auc_interval(method="delong").note
