@@ -34,13 +34,13 @@ def curve(
     """The sweep with metrics and the total cost."""
     sweep = ranking.sweep
     cells = scaled_cells(sweep, prevalence)
-    columns = {"threshold": sweep.thresholds, **dict(zip(CELLS, cells, strict=True))}
-    columns |= {name: metric._compute(*cells) for name, metric in metrics.items()}
+    shared = sweep.frame[["threshold"]] if prevalence is not None else sweep.frame
+    columns = {name: counts for name, counts in zip(CELLS, cells, strict=True) if name not in shared}
+    columns |= {name: metric._compute(*cells) for name, metric in metrics.items() if name not in CELLS}
     if costs is not None:
         amounts = costs.amounts(ranking, ranking.rows.weights)
         columns["cost"] = costs.totals(sweep.cells(), amounts, class_scales(sweep, prevalence))
-    # Only the sweep's own arrays, which are read-only, need a copy.
-    return pd.DataFrame({name: np.require(values, requirements="W") for name, values in columns.items()}, copy=False)
+    return pd.concat([shared, pd.DataFrame(columns, copy=False)], axis=1)
 
 
 def gains(sweep: Sweep) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Two models' predictions on the same rows, pooled into eight joint counts, and the tests that those allow."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -30,6 +30,7 @@ _INTO_A, _INTO_B = (
 _MADE_UP = (_A_RIGHT != _B_RIGHT).astype(np.float64)
 _ADJUSTED = "adjusted Wald"
 _MANY_CLASSES = "With more than two classes, models compare on accuracy or error_rate, and not on"
+_ROUGH = "The interval is rough: this ratio rests on a cell with fewer than 5 rows."
 _FIXED_WHOLES = (CELLS, ("tp", "fn"), ("fp", "tn"))
 
 
@@ -130,7 +131,9 @@ class Joint:
         # The delta method: each joint cell's share of each model's standard error.
         errors = (slopes - np.average(slopes, axis=1, weights=smoothed, keepdims=True)) * np.sqrt(shrink * smoothed)
         if is_ratio and centres.min() > 0:
-            return log_scale_test(value, centres, errors, f"{_ADJUSTED}, log scale", level)
+            test = log_scale_test(value, centres, errors, f"{_ADJUSTED}, log scale", level)
+            smallest = min((into @ self.counts)[np.isin(CELLS, metric._cells)].min() for into in (_INTO_A, _INTO_B))
+            return replace(test, note=_ROUGH) if smallest < 5 and not test.note else test
         variance, centre = float(np.square(errors[0] - errors[1]).sum()), float(centres[0] - centres[1])
         return normal_test(value, variance, _ADJUSTED, level, centre=centre, span=metric.bounds[1] - metric.bounds[0])
 

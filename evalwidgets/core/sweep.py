@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from evalwidgets.core.columns import Floats, Indices
 from evalwidgets.core.scores import rounded_threshold
@@ -49,10 +50,6 @@ class Sweep:
     greater_is_positive: bool
     dtype: np.dtype[Any]
 
-    def __post_init__(self) -> None:
-        for array in (self.thresholds, self.tp, self.fp):
-            array.flags.writeable = False
-
     def __len__(self) -> int:
         return len(self.thresholds)
 
@@ -65,6 +62,11 @@ class Sweep:
     def negatives(self) -> float:
         """The total weight of the negative rows."""
         return float(self.fp[-1])
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """The arrays, uncopied. Hand out only frames derived from this one, which pandas copies before any edit."""
+        return pd.DataFrame({"threshold": self.thresholds, "tp": self.tp, "fp": self.fp}, copy=False)
 
     def cells(self, at: Any = slice(None)) -> tuple[Floats, Floats, Floats, Floats]:
         """TP, FP, FN and TN at some indices, or at all."""

@@ -101,6 +101,12 @@ def test_differences_cover(size, metric, peer):
     assert 0.92 <= coverage <= (1 if size < 100 else 0.985)
 
 
+def test_a_ratio_on_a_small_cell_is_called_rough():
+    counts = np.array([40, 2, 1, 1, 5, 5, 5, 20])
+    assert "rough" in from_counts(counts).difference("lr_positive").note
+    assert from_counts(5 * counts).difference("lr_positive").note == ""
+
+
 def test_a_cost_difference_matches_the_paired_t_test(data):
     amounts = np.random.default_rng(1).uniform(1, 5, 400)
     cmp = ew.compare("y", ["good", "weak"], data=data)

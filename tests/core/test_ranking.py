@@ -155,5 +155,6 @@ def test_results_cannot_be_changed():
         ev.threshold = 0.5
     before, edited = ev.curve(), ev.curve()
     edited.iloc[:, :] = 9
+    edited.loc[1, "tp"] = 9
     pd.testing.assert_frame_equal(ev.curve(), before)
     assert before.tp.tolist() == [0, 1, 1]
