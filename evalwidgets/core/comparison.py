@@ -1,11 +1,12 @@
 """Two or more models on the same rows: which is better, and how sure that is."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from evalwidgets.core import delong
@@ -14,11 +15,13 @@ from evalwidgets.core.columns import listing
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError, warn
 from evalwidgets.core.estimate import SignificanceTest
+from evalwidgets.core.folding import CORRECTED, POOLED_ONLY, corrected_test
 from evalwidgets.core.formatting import format_metric, significant
 from evalwidgets.core.inputs import read_rows
 from evalwidgets.core.metrics import Metric, find_metric
 from evalwidgets.core.models import Models, Thresholds, named_models
-from evalwidgets.core.significance import holm
+from evalwidgets.core.options import choice
+from evalwidgets.core.significance import holm, untestable
 from evalwidgets.core.verdict import Dominance, Verdict, dominance, verdict
 
 _SUMMARY = ("accuracy", "recall", "specificity", "precision", "f1", "mcc")
@@ -66,6 +69,18 @@ class Comparison(Models):
         tuned = [f"{name} ({significant(start.threshold, 6)})" for name, start in starts.items() if start.tuned]
         return f"The threshold was chosen on these rows for {' and '.join(tuned)}, which is optimistic." * bool(tuned)
 
+    def _over_folds(self, test: Callable[["Comparison"], SignificanceTest], level: float) -> SignificanceTest:
+        """For rows predicted out of fold: the corrected test of the difference that `test` finds in each fold."""
+        folding = self._rows.folding
+        assert folding is not None
+        # Only each fold's difference is wanted, so its groups need no resampling.
+        parts = [type(self)(replace(rows, groups=None, folding=None)) for rows in folding.folds or [self._rows]]
+        gaps = np.array([test(part).difference.value for part in parts])
+        if not folding.folds:
+            return untestable(float(gaps[0]), CORRECTED, POOLED_ONLY, level)
+        found = corrected_test(gaps, folding.test_to_train, level)
+        return replace(found, note=f"The difference is a mean over folds, not pooled. {found.note}".strip())
+
     def auc_test(
         self,
         a: str | None = None,
@@ -78,13 +93,17 @@ class Comparison(Models):
     ) -> SignificanceTest:
         """The paired test of two AUCs.
 
-        `method="auto"` is "delong" (as in pROC), or with `groups` a "bootstrap" of whole groups.
+        `method="auto"` is "delong" (as in pROC), or with `groups` a "bootstrap" of whole groups. Out-of-fold
+        results get the corrected test over their folds.
 
         >>> import evalwidgets as ew
         >>> ew.compare([0, 0, 1, 1], {"A": [0.1, 0.4, 0.35, 0.8], "B": [0.1, 0.2, 0.3, 0.4]}).auc_test().p_value
         0.479...
         """
         pair, precision = self._pair(a, b), Precision(confidence_level, n_resamples, random_state)
+        if self._rows.folding:
+            choice("For out-of-fold results, which need the corrected test, method", method, ["auto"])
+            return self._over_folds(lambda fold: fold.auc_test(*pair), precision.level)
         key = pair, method, precision
         if not isinstance(random_state, int) or key not in self._auc_tests:
             first, second = (self._scored(name)._ranking for name in pair)
@@ -106,6 +125,9 @@ class Comparison(Models):
         0.5
         """
         test = self._joint(a, b, thresholds).mcnemar(Precision(confidence_level).level)
+        if self._rows.folding:
+            why = "McNemar's test ignores variation in training. The difference in accuracy has the corrected test."
+            test = untestable(test.difference.value, test.method, why, confidence_level)
         return self._with_caveat(test, self._pair(a, b), thresholds)
 
     def difference(
@@ -123,7 +145,7 @@ class Comparison(Models):
         """The paired difference in a metric, in "auc", or for `Costs` in the mean cost a row.
 
         Shares of a fixed set of rows, such as accuracy, recall and specificity, get McNemar's exact test. Other
-        metrics get an adjusted Wald test. Only `groups` are resampled.
+        metrics get an adjusted Wald test. Only `groups` are resampled. Out-of-fold results get the corrected test.
 
         >>> import evalwidgets as ew
         >>> cmp = ew.compare([0, 1, 0, 1], y_pred={"A": [0, 1, 0, 1], "B": [0, 1, 1, 0]})
@@ -138,11 +160,14 @@ class Comparison(Models):
             return self.auc_test(
                 a, b, confidence_level=precision.level, n_resamples=n_resamples, random_state=random_state
             )
-        joint = self._joint(a, b, thresholds)
-        if isinstance(metric, Costs):
-            test = joint.cost_difference(metric, precision)
+        if self._rows.folding:
+            cuts = {name: cut for name in self._pair(a, b) if (cut := self._threshold(name, thresholds)) is not None}
+            options: dict[str, Any] = {"thresholds": cuts, **params}
+            test = self._over_folds(lambda fold: fold.difference(metric, a, b, **options), precision.level)
+        elif isinstance(metric, Costs):
+            test = self._joint(a, b, thresholds).cost_difference(metric, precision)
         else:
-            test = joint.difference(find_metric(metric)._with(params), precision)
+            test = self._joint(a, b, thresholds).difference(find_metric(metric)._with(params), precision)
         return self._with_caveat(test, self._pair(a, b), thresholds)
 
     def _curves(self, a: str | None, b: str | None) -> Dominance:
@@ -195,7 +220,7 @@ class Comparison(Models):
         if len(self) > 2 and a != b:
             pairs = self.pairwise(thresholds=thresholds)
             p_value, n_pairs = pairs["p_holm"][pairs["a"].isin((a, b)) & pairs["b"].isin((a, b))].item(), len(pairs)
-        if self.has_scores and pd.isna(p_value):
+        if self.has_scores and pd.isna(p_value) and not self._rows.folding:
             first, second = self._scored(a).auc_interval(), self._scored(b).auc_interval()
             apart = first.low > second.high or second.low > first.high
         headline, detail = verdict(a, b, test, p_value, n_pairs, ranks=self.has_scores, apart=apart)

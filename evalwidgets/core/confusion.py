@@ -25,6 +25,7 @@ from evalwidgets.core.columns import listing
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
+from evalwidgets.core.folding import cautioned
 from evalwidgets.core.formula import CELLS, Floats
 from evalwidgets.core.four_counts import FourCounts
 from evalwidgets.core.inputs import read_labels
@@ -72,27 +73,29 @@ class ConfusionMatrix:
     _real: Floats
     _prevalence: float | None
     _no_intervals: str
+    _caution: str  # What its intervals leave out.
 
     def __init__(self, counts: ArrayLike, *, labels: Iterable[Hashable] | None = None, pos_label: Any = None) -> None:
         vars(self).update(vars(self._of(*read_counts(counts, labels, pos_label))))
 
     @classmethod
     def _of(
-        cls, real: Floats, labels: Labels, no_intervals: str = "", n_dropped: int = 0, prevalence: float | None = None
-    ) -> Self:
+        cls, real: Floats, labels: Labels, no_intervals: str = "", n_dropped: int = 0, prevalence: float | None = None,
+        caution: str = "",
+    ) -> Self:  # fmt: skip
         matrix = object.__new__(cls)
         no_intervals = no_intervals or (_FRACTIONAL if (real != np.floor(real)).any() else "")
-        vars(matrix).update(
-            labels=labels, n_dropped=n_dropped, _real=real, _prevalence=prevalence, _no_intervals=no_intervals
-        )
+        vars(matrix).update(labels=labels, n_dropped=n_dropped, _real=real, _prevalence=prevalence)
+        vars(matrix).update(_no_intervals=no_intervals, _caution=caution)
         return matrix
 
     @classmethod
     def _binary(
         cls, tp: float, fp: float, fn: float, tn: float, *, labels: Sequence[Hashable], no_intervals: str = "",
-        n_dropped: int = 0,
+        n_dropped: int = 0, caution: str = "",
     ) -> Self:  # fmt: skip
-        return cls._of(np.array([[tn, fp], [fn, tp]], dtype=np.float64), tuple(labels), no_intervals, n_dropped)
+        real = np.array([[tn, fp], [fn, tp]], dtype=np.float64)
+        return cls._of(real, tuple(labels), no_intervals, n_dropped, caution=caution)
 
     @classmethod
     def from_counts(
@@ -267,13 +270,13 @@ class ConfusionMatrix:
         guess = params.pop("guess", None) if metric.key == "random_baseline" else None
         metric, chances = metric._with(params), None if guess is None else read_guess(guess, self.labels)
         if len(self.labels) > 2 or average is not None:
-            found = self._many.estimate(metric, average, confidence_level, method)
+            found = cautioned(self._many.estimate(metric, average, confidence_level, method), self._caution)
             if chances is None or math.isnan(found.value):
                 return found
             return replace(found, value=float(np.average(chances, weights=self._many.margins.rows)))
         if chances is not None:
             metric = Metric("guess", "q * prevalence + (1 - q) * (1 - prevalence)", params={"q": chances[1]})
-        return count_intervals.estimate(metric, self._four, confidence_level, method)
+        return cautioned(count_intervals.estimate(metric, self._four, confidence_level, method), self._caution)
 
     def metrics(self, *names: str | Metric, confidence_level: float = 0.95) -> pd.DataFrame:
         """The metrics named, or all of them: `value`, `low`, `high`, `method`, and a `note` on whatever is missing.
@@ -350,7 +353,7 @@ class ConfusionMatrix:
         for label, size in zip(self._four.labels, self._real.sum(axis=1), strict=True):
             if not size:
                 raise InputError(f"No row is actually {quoted(label)}, and reweighting needs rows of both classes.")
-        return self._of(self._real, self.labels, self._no_intervals, self.n_dropped, float(prevalence))
+        return self._of(self._real, self.labels, self._no_intervals, self.n_dropped, float(prevalence), self._caution)
 
     def one_vs_rest(self, label: Hashable) -> Self:
         """The two-class matrix in which this class is positive and all others are negative.
@@ -364,11 +367,14 @@ class ConfusionMatrix:
         if len(self.labels) > 2:
             cells = (counts[index] for counts in self._many.margins.against_rest.values())
             labels = against_rest(self.labels[index])
-            return self._binary(*cells, labels=labels, no_intervals=self._no_intervals, n_dropped=self.n_dropped)
+            return self._binary(
+                *cells, labels=labels, no_intervals=self._no_intervals, n_dropped=self.n_dropped, caution=self._caution
+            )
         if index == 1:
             return self
         prevalence = None if self._prevalence is None else 1 - self._prevalence
-        return self._of(self._real[::-1, ::-1], self.labels[::-1], self._no_intervals, self.n_dropped, prevalence)
+        flipped = self._real[::-1, ::-1]
+        return self._of(flipped, self.labels[::-1], self._no_intervals, self.n_dropped, prevalence, self._caution)
 
     def _key(self) -> tuple[object, ...]:
         return self.labels, self._real.tobytes(), self._prevalence
@@ -380,7 +386,7 @@ class ConfusionMatrix:
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._real, self.labels, self._no_intervals, self.n_dropped, self._prevalence)
+        return self._of, (self._real, self.labels, self._no_intervals, self.n_dropped, self._prevalence, self._caution)
 
     def __repr__(self) -> str:
         return matrix_text(self)

@@ -14,6 +14,7 @@ from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import warn
 from evalwidgets.core.estimate import Estimate
+from evalwidgets.core.folding import cautioned
 from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.inputs import read_rows
 from evalwidgets.core.metrics import Metric, find_metric
@@ -90,7 +91,8 @@ class Evaluation(Scorer):
         0.500 (95% interval 0.095 to 0.905; Wilson)
         """
         precision = Precision(confidence_level, n_resamples, random_state)
-        return self._point(threshold).intervals([find_metric(metric)._with(params)], precision)[0]
+        (estimate,) = self._point(threshold).intervals([find_metric(metric)._with(params)], precision)
+        return cautioned(estimate, self._rows.caution)
 
     def curve(
         self, *metrics: str | Metric, prevalence: float | None = None, costs: Costs | None = None, **params: float

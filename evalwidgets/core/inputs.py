@@ -1,7 +1,7 @@
 """The one place where predictions are checked and become rows of plain arrays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices, Source
 from evalwidgets.core.errors import InputError
+from evalwidgets.core.folding import IGNORES_TRAINING, Folding
 from evalwidgets.core.labels import encode_labels
 from evalwidgets.core.scores import Scores, read_scores
 
@@ -30,6 +31,7 @@ class LabelRows:
     n_dropped: int
     source: Source
     truth_name: str | None
+    folding: Folding | None = field(default=None, kw_only=True)  # Set where the rows were predicted out of fold.
 
     @property
     def positive(self) -> Flags:
@@ -45,6 +47,11 @@ class LabelRows:
     def no_intervals(self) -> str:
         """Why intervals that count independent rows are unavailable, or an empty string."""
         return FRACTIONAL if self.fractional else GROUPED if self.groups is not None else ""
+
+    @property
+    def caution(self) -> str:
+        """What an interval that counts these rows leaves out, or an empty string."""
+        return IGNORES_TRAINING if self.folding else ""
 
     @cached_property
     def groups_by_class(self) -> tuple[int, ...]:

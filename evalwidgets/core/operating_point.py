@@ -21,14 +21,16 @@ from evalwidgets.core.row_costs import FLAGGED_CELLS, POSITIVE_CELLS
 
 def binary_matrix(cells: Sequence[float] | Floats, rows: LabelRows) -> ConfusionMatrix:
     """TP, FP, FN and TN of these rows as a matrix."""
-    return ConfusionMatrix._binary(*cells, labels=rows.labels, no_intervals=rows.no_intervals, n_dropped=rows.n_dropped)
+    return ConfusionMatrix._binary(
+        *cells, labels=rows.labels, no_intervals=rows.no_intervals, n_dropped=rows.n_dropped, caution=rows.caution
+    )
 
 
 def label_matrix(rows: LabelRows, model: str) -> ConfusionMatrix:
     """The matrix of a model that gives predicted labels."""
     size = len(rows.labels)
     counts = rows.tally(rows.truth * size + rows.predictions[model], size * size).reshape(size, size)
-    return ConfusionMatrix._of(counts, rows.labels, rows.no_intervals, rows.n_dropped)
+    return ConfusionMatrix._of(counts, rows.labels, rows.no_intervals, rows.n_dropped, caution=rows.caution)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from evalwidgets.core import curve_intervals, delong, probabilities
 from evalwidgets.core.bootstrap import RESAMPLES, Precision, Seed
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
+from evalwidgets.core.folding import cautioned
 from evalwidgets.core.formatting import format_count, format_metric
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.options import share
@@ -67,6 +68,8 @@ class OnRows(ABC):
         elif rows.groups is not None:
             count = int(rows.groups.max()) + 1
             notes.append(f"The rows come in {count:,} group{'s' * (count > 1)}, which intervals and tests keep whole.")
+        if rows.folding:
+            notes += [*rows.folding.notes, rows.caution]
         return tuple(filter(None, notes))
 
 
@@ -172,7 +175,7 @@ class Scorer(OnRows):
         """
         options = method, Precision(confidence_level, n_resamples, random_state)
         if not isinstance(random_state, int) or options not in self._auc_intervals:
-            self._auc_intervals[options] = delong.auc_interval(self._ranking, *options)
+            self._auc_intervals[options] = cautioned(delong.auc_interval(self._ranking, *options), self._rows.caution)
         return self._auc_intervals[options]
 
     def partial_auc_interval(
@@ -185,7 +188,8 @@ class Scorer(OnRows):
         'stratified bootstrap'
         """
         precision = Precision(confidence_level, n_resamples, random_state)
-        return curve_intervals.partial_auc(self._ranking, share("max_fpr", max_fpr, one=True), precision)
+        area = curve_intervals.partial_auc(self._ranking, share("max_fpr", max_fpr, one=True), precision)
+        return cautioned(area, self._rows.caution)
 
     def average_precision_interval(
         self, *, confidence_level: float = 0.95, n_resamples: int = RESAMPLES, random_state: Seed = 0
@@ -196,7 +200,8 @@ class Scorer(OnRows):
         >>> ew.evaluate([0, 0, 0, 0, 1, 1, 1, 1], range(8)).average_precision_interval()
         1.000 (95% interval 0.510 to 1.000; logit and Wilson)
         """
-        return curve_intervals.average_precision(self._ranking, Precision(confidence_level, n_resamples, random_state))
+        precision = Precision(confidence_level, n_resamples, random_state)
+        return cautioned(curve_intervals.average_precision(self._ranking, precision), self._rows.caution)
 
     def sensitivity_at(
         self,
@@ -215,7 +220,8 @@ class Scorer(OnRows):
         0.5
         """
         fpr = 1 - share("specificity", specificity, zero=True, one=True)
-        return curve_intervals.sensitivity(self._ranking, fpr, Precision(confidence_level, n_resamples, random_state))
+        precision = Precision(confidence_level, n_resamples, random_state)
+        return cautioned(curve_intervals.sensitivity(self._ranking, fpr, precision), self._rows.caution)
 
     def roc_band(
         self,
