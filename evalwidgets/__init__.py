@@ -12,20 +12,32 @@ __version__ = "0.1.0"
 
 # Each name loads on first use, so a script that wants one number never pays for matplotlib or the widget stack.
 _HOMES = {
+    "CalibrationWidget": "widgets.curves",
     "Comparison": "core.comparison",
     "ComparisonWidget": "widgets.comparison",
     "ConfusionMatrix": "core.confusion",
     "ConfusionMatrixWidget": "widgets.matrix",
+    "CostWidget": "widgets.curves",
     "Costs": "core.costs",
+    "DashboardWidget": "widgets.dashboard",
+    "DecisionCurveWidget": "widgets.curves",
     "Estimate": "core.estimate",
     "Evaluation": "core.evaluation",
     "EvaluationWarning": "core.errors",
+    "GainsWidget": "widgets.curves",
     "InputError": "core.errors",
     "Metric": "core.metrics",
+    "PrecisionRecallWidget": "widgets.curves",
+    "PrevalenceWidget": "widgets.curves",
     "ROCWidget": "widgets.curves",
+    "RowsWidget": "widgets.curves",
     "SignificanceTest": "core.estimate",
+    "SubgroupWidget": "widgets.curves",
+    "ThresholdWidget": "widgets.curves",
+    "TunedThreshold": "core.tuning",
     "compare": "core.comparison",
     "evaluate": "core.evaluation",
+    "explore": "widgets.explore",
     "plot": "figures.plot",
 }
 __all__ = list(_HOMES)

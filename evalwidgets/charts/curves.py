@@ -2,16 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from evalwidgets.charts.description import Axis, Chart, Line, Mark, Phrase, Point, Text
+from evalwidgets.charts.description import (
+    Axis,
+    Band,
+    Channel,
+    Chart,
+    Corner,
+    Line,
+    Mark,
+    Phrase,
+    Point,
+    Rule,
+    Text,
+    Value,
+    Words,
+)
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formatting import format_metric, format_range
 
 UNIT = (0.0, 1.0)
-_ENDS = np.array(UNIT)
+ENDS = np.array(UNIT)
 _LONGEST_NAME = 22
 
 
@@ -39,32 +54,104 @@ class Series:
         return shorten(self.evaluation.name)
 
 
-def _traces(models: Sequence[Series], x: str, y: str, *, step: bool = False, fill: bool = False) -> list[Mark]:
+def traces(
+    models: Sequence[Series], x: str, y: str, *, step: bool = False, fill: bool = False, named: bool = False
+) -> list[Mark]:
     """Each model's curve, with a handle at its threshold and a ring at its edited matrix."""
     alone = len(models) == 1
     marks: list[Mark] = []
     for each in models:
-        model, color = each.index, each.color
+        model, color, name = each.index, each.color, each.name if named and not alone else ""
         marks += [
-            Line(model=model, at="all", x=x, y=y, color=color, step=step, fill=fill and alone),
+            Line(model=model, at="all", x=x, y=y, color=color, step=step, fill=fill and alone, label=name),
             Point(model=model, x=x, y=y, color=color, handle=True, guides=alone, label=(Phrase("rule", model),)),
             Point(model=model, at="edited", x=x, y=y, hollow=True, label="what if"),
         ]
     return marks
 
 
-def roc_chart(models: Sequence[Series], *extras: Mark) -> Chart:
+def corner_figure(models: Sequence[Series], each: Series, label: str, detail: Words, corner: Corner) -> Text:
+    """A figure that sums up a model's curve, under its name if there are several."""
+    name = f"{each.name} " if len(models) > 1 else ""
+    return Text(label=name + label, detail=detail, color=each.color, corner=corner)
+
+
+def guide(x: Channel, y: Channel, label: Words, **source: Any) -> Line:
+    """A faint line to hold the curves against."""
+    return Line(x=x, y=y, label=label, style="dashed", color="faint", **source)
+
+
+def roc_chart(models: Sequence[Series], *extras: Mark, title: str = "ROC curve") -> Chart:
     """True against false positive rate, with each model's AUC and its interval."""
     areas = []
     for each in models:
         auc = each.evaluation.auc_interval()
         span = format_range(auc.low, auc.high)
-        name = f"{each.name} " if len(models) > 1 else ""
-        areas.append(Text(label=f"{name}AUC {format_metric(auc.value)}", detail=span and f"({span})", color=each.color))
-    chance = Line(x=_ENDS, y=_ENDS, style="dashed", color="faint", label="chance")
+        areas.append(
+            corner_figure(models, each, f"AUC {format_metric(auc.value)}", span and f"({span})", "bottom-right")
+        )
     return Chart(
-        "ROC curve",
+        title,
         Axis("False positive rate (1 − specificity)", UNIT),
         Axis("True positive rate (sensitivity)", UNIT),
-        (chance, *extras, *_traces(models, "fpr", "recall", fill=True), *areas),
+        (guide(ENDS, ENDS, "chance"), *extras, *traces(models, "fpr", "recall", fill=not extras), *areas),
     )
+
+
+def roc_band_chart(models: Sequence[Series]) -> Chart:
+    """The ROC curves inside their pointwise bands."""
+    bands = []
+    for each in models:
+        band = each.evaluation.roc_band()
+        fpr, low, high = (band[column].to_numpy() for column in ("fpr", "low", "high"))
+        bands.append(Band(x=fpr, low=low, high=high, color=each.color))
+    return roc_chart(models, *bands, title="ROC curve with its 95% band")
+
+
+def precision_recall_chart(models: Sequence[Series]) -> Chart:
+    """Precision against recall, as steps, since a straight line between two points cannot be reached."""
+    first = models[0].index
+    areas = [
+        corner_figure(
+            models,
+            each,
+            f"{'AP' if len(models) > 1 else 'Average precision'} {format_metric(each.evaluation.average_precision)}",
+            (Phrase("unweighted", first),),
+            "top-right",
+        )
+        for each in models
+    ]
+    floor = Rule(
+        model=first,
+        y="prevalence",
+        color="faint",
+        label=("prevalence ", Value("prevalence", first, "percent", "current")),
+    )
+    curves = traces(models, "recall", "precision", step=True, fill=True)
+    return Chart(
+        "Precision–recall curve",
+        Axis("Recall (sensitivity)", UNIT),
+        Axis("Precision (PPV)", UNIT),
+        (floor, *curves, *areas),
+    )
+
+
+FLAGGED = Axis("Share of rows flagged", UNIT, percent=True)
+
+
+def gains_chart(models: Sequence[Series]) -> Chart:
+    """The share of positives found against the share of rows flagged. A tie is crossed in a straight line."""
+    corners = {"turn": np.array([0.0, 1, 1]), "end": np.array([0.0, 0, 1])}
+    perfect = guide("max(turn * prevalence, end)", "turn", "perfect", model=models[0].index, data=corners)
+    marks = (
+        guide(ENDS, ENDS, "random"),
+        perfect,
+        *traces(models, "predicted_positive_rate", "recall", fill=True, named=True),
+    )
+    return Chart("Cumulative gains", FLAGGED, Axis("Share of positives found", UNIT, percent=True), marks, drag="x")
+
+
+def lift_chart(models: Sequence[Series]) -> Chart:
+    """How many times richer in positives the flagged rows are than all rows."""
+    marks = (Rule(y=1.0, color="faint", label="random"), *traces(models, "predicted_positive_rate", "lift", named=True))
+    return Chart("Lift", FLAGGED, Axis("Lift (times better than random)"), marks, aspect=0.7, drag="x")

@@ -21,10 +21,18 @@ CHANNELS = {"x": "x", "x0": "x", "x1": "x", "y": "y", "y0": "y", "y1": "y", "low
 Scale: TypeAlias = Literal["linear", "log", "logit"]
 Corner: TypeAlias = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
 
-# "current" is the threshold's point, "edited" the what-if matrix (no point if there is none), and "shown" the
-# what-if matrix if there is one and the threshold's point otherwise.
 Points: TypeAlias = Literal[
-    "current", "edited", "shown", "all", "hull", "nobody", "everybody", "cheapest", "near_cheapest"
+    "current",  # The threshold's point.
+    "counted",  # The same, but never rescaled to another prevalence.
+    "edited",  # The what-if matrix; no point if there is none.
+    "shown",  # The what-if matrix if there is one, and otherwise the threshold's point.
+    "all",
+    "steps",  # Every point twice, at the two ends of the thresholds that it holds for.
+    "hull",
+    "nobody",
+    "everybody",
+    "cheapest",
+    "near_cheapest",  # The steps around the cheapest that cost at most 5% more.
 ]
 
 
@@ -46,9 +54,13 @@ class Value:
 
 @dataclass(frozen=True)
 class Phrase:
-    """A live phrase: the threshold ("0.35"), the rule ("≥ 0.35"), or the warning that a baseline is not beaten."""
+    """A live phrase.
 
-    name: Literal["threshold", "rule", "baseline_warning"]
+    It is the threshold ("0.35"), the rule ("≥ 0.35"), the span of several points' thresholds ("0.2 to 0.4"), the
+    warning that a baseline is not beaten, or a reminder, while a prevalence is set, that a figure does not follow it.
+    """
+
+    name: Literal["threshold", "rule", "span", "baseline_warning", "unweighted"]
     model: int
     at: Points = "current"
 

@@ -1,16 +1,19 @@
 """The two classes' scores, mirrored, with the threshold across them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from evalwidgets.charts.curves import Series, shorten
-from evalwidgets.charts.description import Axis, Bars, Chart, Corner, Mark, Phrase, Rule, Text, Value
+from evalwidgets.charts.decisions import threshold_rule
+from evalwidgets.charts.description import Axis, Bars, Chart, Corner, Mark, Text, Value
 from evalwidgets.charts.score_axis import ScoreBins, score_bins
 from evalwidgets.core.formula import Floats
 from evalwidgets.core.sweep import Sweep
 
 # Past this ratio of the tallest bars, the smaller class would be too flat to read on a shared scale.
 _LOPSIDED = 5
-_ROOM_FOR_TEXT = 0.1
+_ROOM_FOR_TEXT = 0.16
 
 
 def _bin_counts(sweep: Sweep, bins: ScoreBins, cumulative: Floats) -> dict[str, Floats]:
@@ -60,11 +63,11 @@ def distribution_chart(series: Series) -> Chart:
     order = slice(None, None, 1 if sweep.greater_is_positive else -1)
     left, right = (negative, positive)[order]
     (upper_left, upper_right), (lower_left, lower_right) = ("fn", "tp")[order], ("tn", "fp")[order]
-    sides = (f"← predicted {shorten(left, 14)}", f"predicted {shorten(right, 14)} →")
+    sides = (f"← predicted {shorten(left)}", f"predicted {shorten(right)} →")
     marks = (
         *_class_bars(model, bins, above, up, positive=True),
         *_class_bars(model, bins, below, -down, positive=False),
-        Rule(model=model, x="threshold", handle=True, label=(Phrase("threshold", model),), sides=sides),
+        replace(threshold_rule(model), sides=sides),
         *_class_labels(model, positive, (upper_left, upper_right), ("top-left", "top-right")),
         *_class_labels(model, negative, (lower_left, lower_right), ("bottom-left", "bottom-right")),
     )

@@ -12,9 +12,10 @@ from evalwidgets.core.formula import Floats
 from evalwidgets.core.sweep import Sweep
 
 _FEW_SCORES = 24
-# Scores are crowded when the middle of them takes less than this share of the axis.
-_CROWDED = 0.08
-_BULK = (0.1, 0.9)
+_HUGE = 1e300  # Past this, the width of an axis overflows.
+# Scores are crowded when four fifths of them lie in this share of their range, at one end.
+_CROWDED = 0.25
+_BULK = (0.2, 0.8)
 
 _FORWARD: dict[Scale, Callable[[Floats], Floats]] = {
     "linear": lambda x: x,
@@ -46,11 +47,16 @@ def _quantiles(sweep: Sweep, shares: tuple[float, float], cumulative: Floats) ->
 def _choose_scale(scores: Floats, bulk: Floats) -> Scale:
     """Linear, unless the bulk is pressed against 0 or 1, where a log or logit scale spreads it out."""
     low, high = scores[0], scores[-1]
-    if low < 0 or bulk[1] - bulk[0] >= _CROWDED * (high - low):
-        return "linear"
-    if high <= 1 and bulk[0] > 1 - 2 * _CROWDED * (high - low):
+    probabilities, margin = low >= 0 and 0.9 < high <= 1, _CROWDED * (high - low)
+    at_zero = low >= 0 and bulk[1] < _CROWDED * high
+    if probabilities and (at_zero or (bulk[0] > 1 - margin and margin > 0)):
         return "logit"
-    return "log" if bulk[1] < 2 * _CROWDED * high else "linear"
+    return "log" if at_zero else "linear"
+
+
+def _decade_label(value: float, smallest: float) -> str:
+    """Where one tick needs an exponent, all the small ones take one."""
+    return f"{value:.0e}".replace("e-0", "e-") if smallest < 1e-5 and value < 0.01 else tick_label(value)
 
 
 def _decade_ticks(scale: Scale, low: float, high: float) -> tuple[tuple[float, str], ...]:
@@ -65,18 +71,19 @@ def _decade_ticks(scale: Scale, low: float, high: float) -> tuple[tuple[float, s
     inside = [value for value in values if low <= value <= high]
     if len(inside) < 2:
         return round_ticks(low, high)
-    return tuple((value, tick_label(value)) for value in inside[:: math.ceil(len(inside) / 8)])
+    return tuple((value, _decade_label(value, inside[0])) for value in inside[:: math.ceil(len(inside) / 8)])
 
 
-def _few_bins(scores: Floats, label: str) -> ScoreBins:
-    """A bar on each score."""
+def _few_bins(scores: Floats, label: str, side: int) -> ScoreBins:
+    """A bar for each score, on the `side` of it that a threshold there flags."""
     span = scores[-1] - scores[0] or max(abs(scores[0]), 1)
     half = min(0.4 * np.diff(scores).min(initial=span), span / 12)
-    domain = (scores[0] - 2 * half, scores[-1] + 2 * half)
+    centers = scores + side * half
+    domain = (centers[0] - 2 * half, centers[-1] + 2 * half)
     named = tuple((score, tick_label(score)) for score in scores)
     ticks = named if len(scores) <= 10 and all(len(text) <= 6 for _, text in named) else None
     axis = Axis(label, domain, ticks=ticks, grid=False)
-    return ScoreBins(axis, scores - half, scores + half, scores[:-1] / 2 + scores[1:] / 2)
+    return ScoreBins(axis, centers - half, centers + half, scores[:-1] / 2 + scores[1:] / 2)
 
 
 def _extent(sweep: Sweep, scores: Floats, scale: Scale) -> tuple[float, float]:
@@ -91,16 +98,17 @@ def _extent(sweep: Sweep, scores: Floats, scale: Scale) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def score_bins(sweep: Sweep) -> ScoreBins:
+def score_bins(sweep: Sweep, name: str = "Score") -> ScoreBins:
     """The axis and bins that suit a sweep's scores."""
     ordered = sweep.thresholds[:0:-1] if sweep.greater_is_positive else sweep.thresholds[1:]
-    scores = ordered[np.isfinite(ordered)]
+    scores = ordered[np.abs(ordered) < _HUGE]
     if not len(scores):
-        return _few_bins(np.zeros(1), "Score")
+        return _few_bins(np.zeros(1), name, 0)
     spaced = len(scores) <= _FEW_SCORES and np.diff(scores).min(initial=np.inf) >= np.ptp(scores) / 60
     if spaced and len(scores) == len(ordered):
-        return _few_bins(scores, "Score")
-    scale = _choose_scale(scores, _quantiles(sweep, _BULK, sweep.tp + sweep.fp).clip(scores[0], scores[-1]))
+        return _few_bins(scores, name, 1 if sweep.greater_is_positive else -1)
+    balanced = sweep.tp / (sweep.positives or 1) + sweep.fp / (sweep.negatives or 1)  # A rare class counts in full.
+    scale = _choose_scale(scores, _quantiles(sweep, _BULK, balanced).clip(scores[0], scores[-1]))
     placeable = scores if scale == "linear" else scores[(scores > 0) & ((scores < 1) | (scale == "log"))]
     if len(placeable) < 2:
         scale, placeable = "linear", scores
@@ -112,8 +120,8 @@ def score_bins(sweep: Sweep) -> ScoreBins:
     count = 20 if sweep.positives + sweep.negatives < 200 else 40
     edges = _BACKWARD[scale](np.linspace(low, high, count + 1))
     cut_short = ordered[0] < edges[0] - 1e-9 * abs(edges[0]) or ordered[-1] > edges[-1] + 1e-9 * abs(edges[-1])
-    remarks = [f"{scale} scale"] * (scale != "linear") + ["end bars hold all beyond"] * bool(cut_short)
-    label = f"Score ({'; '.join(remarks)})" if remarks else "Score"
+    remarks = [f"{scale} scale"] * (scale != "linear") + ["outliers at the ends"] * bool(cut_short)
+    label = f"{name} ({'; '.join(remarks)})" if remarks else name
     ticks = None if scale == "linear" else _decade_ticks(scale, edges[0], edges[-1])
     axis = Axis(label, (edges[0], edges[-1]), scale, ticks, grid=False)
     # Rounding puts a cut at 0.3 itself, where linspace leaves it a hair above and sends that score one bar down.

@@ -8,8 +8,10 @@ import pandas as pd
 
 from evalwidgets.core import delong
 from evalwidgets.core.bootstrap import Precision
+from evalwidgets.core.columns import Indices
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formula import CELLS
+from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.operating_point import OperatingPoint
 from evalwidgets.core.ranking import Ranking
@@ -35,9 +37,8 @@ def _line(point: OperatingPoint, metrics: Mapping[str, Metric], precision: Preci
     return line | {"small": min(tp + fn, fp + tn) < SMALL}
 
 
-def table(point: OperatingPoint, by: Any, metrics: Mapping[str, Metric], precision: Precision) -> pd.DataFrame:
-    """A line for each subgroup, in sorted order, and one for the rows in none."""
-    rows = point.ranking.rows
+def read_subgroups(rows: LabelRows, by: Any) -> tuple[Indices, "pd.Index[Any]"]:
+    """Each row's subgroup, and their names: in sorted order, and then one for the rows in none."""
     column = rows.source.read_kept(by, "by")
     codes, found = column.factorize(sort=True)
     if len(found) > MAX_SUBGROUPS:
@@ -49,11 +50,18 @@ def table(point: OperatingPoint, by: Any, metrics: Mapping[str, Metric], precisi
     if codes.min() < 0:
         codes = np.where(codes < 0, len(names), codes)
         names.append(MISSING)
+    return codes, pd.Index(names, name=column.name or "group", tupleize_cols=False)
+
+
+def table(point: OperatingPoint, by: Any, metrics: Mapping[str, Metric], precision: Precision) -> pd.DataFrame:
+    """A line for each subgroup."""
+    rows = point.ranking.rows
+    codes, names = read_subgroups(rows, by)
     model = next(name for name, scores in rows.scores.items() if scores is point.ranking.scores)
     lines = []
     for members in np.split(codes.astype(np.int16).argsort(kind="stable"), np.bincount(codes).cumsum()[:-1]):
         subset = rows.subset(members)
         lines.append(_line(OperatingPoint(Ranking(subset, subset.scores[model]), point.threshold), metrics, precision))
-    frame = pd.DataFrame(lines, index=pd.Index(names, name=column.name or "group", tupleize_cols=False))
+    frame = pd.DataFrame(lines, index=names)
     frame.attrs["threshold"] = point.threshold
     return frame

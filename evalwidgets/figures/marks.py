@@ -65,7 +65,7 @@ def _segments(ax: Axes, x: list[Floats], y: list[Floats], color: str, width: flo
 
 
 def _line(mark: Line, chart: Chart, ax: Axes) -> list[Artist]:
-    x, y = _on_scale(mark.x, chart.x), _on_scale(mark.y, chart.y)
+    x, y = _to_edge(mark.x, chart.x), _on_scale(mark.y, chart.y)
     style: dict[str, Any] = {"drawstyle": "steps-pre" if mark.step else "default", "zorder": 2.2}
     if mark.style == "dashed":
         style |= {"linestyle": _DASHES, "zorder": 2}

@@ -5,11 +5,12 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.options import choice
 from evalwidgets.figures.blocks import block_size, draw_block
 from evalwidgets.panels.blocks import Note
-from evalwidgets.panels.freeze import freeze
+from evalwidgets.panels.freeze import NOTHING, freeze
 from evalwidgets.panels.kinds import KINDS
 from evalwidgets.panels.settings import Normalize
 from evalwidgets.panels.views import MetricNames, view_of
@@ -23,6 +24,9 @@ def plot(
     model: str | None = None,
     threshold: float | Mapping[str, float] | None = None,
     metrics: MetricNames = None,
+    costs: Costs | None = None,
+    prevalence: float | None = None,
+    by: Any = None,
     normalize: Normalize = None,
     medical: bool | None = None,
 ) -> Axes:
@@ -33,14 +37,18 @@ def plot(
     result : result or widget
         What `evaluate` or `compare` gave, a `ConfusionMatrix`, or any widget.
     kind : str, optional
-        "roc", "distributions", "matrix" or "metrics"; for a comparison also "differences", or "comparison" for the
-        whole panel. By default a widget's main chart, the ROC curve for scores, and the matrix for labels.
+        For labels or scores: "matrix", "metrics", "prevalence", "icons" or the whole "dashboard". For scores: "roc",
+        "distributions", "precision_recall", "gains", "lift", "threshold", "cost", "iso_cost", "calibration",
+        "decision_curve", "uncertainty", "subgroups" or "rows". For a comparison also "differences", "ranking" or the
+        whole "comparison". By default a widget's main chart, the ROC curve for scores, and the matrix for labels.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure of a fitting size.
     model : str, optional
         One model of a comparison, instead of all.
     threshold : float or mapping of name to float, optional
         Where to put the marker. By default a widget's own threshold, or the starting one.
+    costs, prevalence, by : optional
+        As for `explore`.
     metrics, normalize, medical : optional
         As for `ConfusionMatrixWidget`.
 
@@ -55,9 +63,11 @@ def plot(
     >>> ax.get_xlabel()
     'False positive rate (1 − specificity)'
     """
-    view = view_of(result, model=model, threshold=threshold, metrics=metrics, normalize=normalize, medical=medical)
-    block = KINDS[choice("kind", kind or view.kind, KINDS)](view.scene, view.models, view.keys)
-    still = freeze(block, view.scene)
+    shown: dict[str, Any] = {"metrics": metrics, "normalize": normalize, "medical": medical}
+    focus, usual = view_of(result, model=model, threshold=threshold, costs=costs, prevalence=prevalence, by=by, **shown)
+    still = freeze(KINDS[choice("kind", kind or usual, KINDS)].picture(focus), focus.scene)
+    if still == NOTHING:
+        raise InputError("This needs the rows, and none lie behind an edited matrix. Call the widget's reset() first.")
     if isinstance(still, Note):
         raise InputError(str(still.text))
     if ax is None:

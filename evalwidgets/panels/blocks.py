@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from evalwidgets.charts.description import Chart, Words
-from evalwidgets.panels.settings import Goal, WireNumber
+from evalwidgets.panels.settings import WireNumber
 
-Cell: TypeAlias = Literal["tp", "fp", "fn", "tn"]
 Changes: TypeAlias = Mapping[str, object]
 
 
@@ -39,6 +38,7 @@ class Stack(Block):
 
     children: tuple[Block, ...]
     heading: str = ""
+    color: str = "ink"
 
 
 @dataclass(frozen=True)
@@ -179,9 +179,10 @@ class When(Block):
     """A block that shows only while a condition holds for a model.
 
     "tuned": the threshold was chosen on these rows. "trivial": the starting threshold flags nobody or everybody.
+    "listing": the user has asked to see rows.
     """
 
-    condition: Literal["edited", "tuned", "trivial", "reweighted"]
+    condition: Literal["edited", "tuned", "trivial", "reweighted", "listing"]
     model: int
     child: Block
 
@@ -206,20 +207,32 @@ class Query(Block):
 
 @dataclass(frozen=True)
 class Button(Block):
-    """A button that makes `changes` to the settings."""
+    """A button that makes `changes` to the settings. With none to make, it is disabled."""
 
     label: str
     changes: Changes
+    pressed: bool | None = None
+
+
+@dataclass(frozen=True)
+class Reset(Block):
+    """A button that returns to where the shared settings began."""
+
+
+@dataclass(frozen=True)
+class Toolbar(Block):
+    """Controls in a line."""
+
+    children: tuple[Block, ...]
 
 
 @dataclass(frozen=True)
 class Retune(Block):
-    """A button that moves one model to a threshold which was chosen for `goal` on these rows."""
+    """A button that moves one model to a threshold which was chosen on these rows."""
 
     model: int
     label: str
     threshold: WireNumber
-    goal: Goal
 
 
 @dataclass(frozen=True)
@@ -236,3 +249,66 @@ class Match(Block):
 
     models: tuple[int, int]
     options: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Tab:
+    """One of several bodies, of which only the open one is worked out."""
+
+    key: str
+    label: str
+    child: Block
+
+
+@dataclass(frozen=True)
+class Tabs(Block):
+    """The tab that the `tab` setting names, or the first."""
+
+    tabs: tuple[Tab, ...]
+
+    def opened(self, key: str | None) -> Tab:
+        """The tab on show."""
+        return next((tab for tab in self.tabs if tab.key == key), self.tabs[0])
+
+
+@dataclass(frozen=True)
+class BestBy(Block):
+    """A menu that moves the models' thresholds to their best by one of `objectives`: metric keys or "cost".
+
+    The `full` form also takes a constraint.
+    """
+
+    models: tuple[int, ...]
+    objectives: tuple[str, ...]
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class CostBoxes(Block):
+    """A box for the cost of each outcome."""
+
+
+@dataclass(frozen=True)
+class PrevalenceControl(Block):
+    """A slider and a box that set the prevalence, which starts as a model's own."""
+
+    model: int
+
+
+@dataclass(frozen=True)
+class Icons(Block):
+    """A model's outcomes among 1,000 cases, a square each."""
+
+    model: int
+
+
+@dataclass(frozen=True)
+class PairPicker(Block):
+    """Menus that choose models A and B. If B is `optional`, A can be seen alone."""
+
+    optional: bool
+
+
+@dataclass(frozen=True)
+class MetricPicker(Block):
+    """A menu that sets the chosen metric, for a view with no list of them."""

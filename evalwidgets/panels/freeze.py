@@ -1,20 +1,20 @@
 """Turns a live view into a still one, for renderers that know nothing of thresholds or formulas."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
-from evalwidgets.charts.description import CHANNELS, Chart, Mark, Phrase, tree_of
+from evalwidgets.charts.description import CHANNELS, Channel, Chart, Mark, Phrase, tree_of
 from evalwidgets.charts.ticks import fit
-from evalwidgets.core.formula import evaluate
+from evalwidgets.core.formula import Floats, evaluate
 from evalwidgets.core.metrics import Metric
 from evalwidgets.panels import blocks
 from evalwidgets.panels.blocks import Block, Card, Entry, Note, Plot, Row, Stack, Table
 from evalwidgets.panels.queries import answer
 from evalwidgets.panels.scene import Scene
-from evalwidgets.panels.twins import matrix_grid, metric_table
+from evalwidgets.panels.twins import describe_costs, icon_array, matrix_grid, metric_table
 
 NOTHING = Stack(())
 
@@ -27,12 +27,16 @@ def _channels(mark: Mark) -> dict[str, Any]:
     }
 
 
+def _values(channel: Channel, variables: Mapping[str, Floats]) -> Floats:
+    if not isinstance(channel, str | Metric):
+        return np.atleast_1d(channel)
+    # A threshold may be infinite, which a formula would take for undefined.
+    return variables["threshold"] if channel == "threshold" else np.atleast_1d(evaluate(tree_of(channel), variables))
+
+
 def _freeze_mark(mark: Mark, scene: Scene) -> Mark:
     variables = {**({} if mark.model is None else scene.variables(mark.model, mark.at)), **mark.data}
-    channels = {
-        name: np.atleast_1d(evaluate(tree_of(value), variables) if isinstance(value, str | Metric) else value)
-        for name, value in _channels(mark).items()
-    }
+    channels = {name: _values(channel, variables) for name, channel in _channels(mark).items()}
     shape = np.broadcast_shapes(*(np.shape(values) for values in (*channels.values(), *variables.values())))
     still: dict[str, Any] = {name: np.broadcast_to(values, shape).astype(float) for name, values in channels.items()}
     still |= {name: scene.words(getattr(mark, name)) for name in ("label", "detail") if hasattr(mark, name)}
@@ -62,7 +66,15 @@ def _freeze_live(block: Block, scene: Scene) -> Block:
         case blocks.Metrics():
             return metric_table(block, scene)
         case blocks.Figures():
-            return Note(" · ".join(f"{name} {scene.words(words)}" for name, words in block.items))
+            return Note(" · ".join(f"{name}: {scene.words(words)}" for name, words in block.items))
+        case blocks.Icons():
+            return freeze(icon_array(block, scene), scene)
+        case blocks.Tabs():
+            return freeze(block.opened(scene.settings["tab"]).child, scene)
+        case blocks.CostBoxes():
+            return Note(describe_costs(scene), "Costs:")
+        case blocks.Toolbar():
+            return freeze(Stack(block.children), scene)
         case blocks.When() if scene.holds(block):
             return freeze(block.child, scene)
         case blocks.NeedsRows() if not any(scene.edited(model) for model in block.models):

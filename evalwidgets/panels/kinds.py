@@ -1,39 +1,143 @@
-"""Each chart or table on its own, by the name that `plot` knows it by."""
+"""Each chart or table on its own, with its numbers as a frame, by the name that `plot` knows it by."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
-from evalwidgets.charts.curves import Series, roc_chart
+import numpy as np
+import pandas as pd
+
+from evalwidgets.charts import curves, decisions, probabilities
 from evalwidgets.charts.distributions import distribution_chart
-from evalwidgets.panels.blocks import Block, Matrix, Metrics, Plot, Query, Row, Stack
-from evalwidgets.panels.comparison import comparison_view
-from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.blocks import Block, Icons, Matrix, Metrics, NeedsRows, Plot, Query, Row, Stack
+from evalwidgets.panels.cards import comparison_card, dashboard_card
+from evalwidgets.panels.estimates import subgroup_frame
+from evalwidgets.panels.rows import current_selection, selected_rows
+from evalwidgets.panels.sections import (
+    SECTIONS,
+    USUAL_BY_GROUP,
+    USUAL_CONTRASTS,
+    USUAL_METRICS,
+    Focus,
+    metrics_against_threshold,
+)
 from evalwidgets.panels.subject import Model
 
-Builder = Callable[[Scene, Sequence[Model], tuple[str, ...]], Block]
+Picture = Callable[[Focus], Block]
+Numbers = Callable[[Focus], pd.DataFrame]
 
 
-def _series(models: Sequence[Model]) -> list[Series]:
-    return [model.series for model in models]
+class Kind(NamedTuple):
+    """How to draw something, and how to list it."""
+
+    picture: Picture
+    numbers: Numbers
 
 
-def _side_by_side(models: Sequence[Model], block: Callable[[Model], Block], width: int) -> Block:
-    if len(models) == 1:
-        return block(models[0])
-    return Row(tuple(Stack((block(model),), model.name) for model in models), (width,) * len(models))
+def _side_by_side(block: Callable[[Focus, Model], Block], width: int) -> Picture:
+    def picture(focus: Focus) -> Block:
+        if focus.alone:
+            return block(focus, focus.first)
+        return Row(tuple(Stack((block(focus, m),), m.name) for m in focus.models), (width,) * len(focus.models))
+
+    return picture
 
 
-def _pair(scene: Scene) -> tuple[Model, Model]:
-    a, b = (scene.subject.find(name) for name in scene.subject.comparison.names[:2])
-    return a, b
+def _each(frame: Callable[[Focus, Model], pd.DataFrame]) -> Numbers:
+    """One model's frame, or several under their names."""
+
+    def numbers(focus: Focus) -> pd.DataFrame:
+        frames = {model.name: frame(focus, model) for model in focus.models}
+        return frames[focus.first.name] if focus.alone else pd.concat(frames, names=["model"])
+
+    return numbers
 
 
-KINDS: dict[str, Builder] = {
-    "roc": lambda scene, models, keys: Plot(roc_chart(_series(models))),
-    "distributions": lambda scene, models, keys: _side_by_side(
-        models, lambda m: Plot(distribution_chart(m.series)), 380
+def _curve(*usual: str, own: bool = False, priced: bool = False) -> Numbers:
+    def frame(focus: Focus, model: Model) -> pd.DataFrame:
+        scene = focus.scene
+        metrics = [scene.metrics[key] for key in (own and focus.keys) or usual]
+        return model.evaluation.curve(
+            *metrics, prevalence=scene.settings["prevalence"], costs=scene.costs if priced else None
+        )
+
+    return _each(frame)
+
+
+def _predictive_values(focus: Focus, model: Model) -> pd.DataFrame:
+    matrix = focus.scene.edited(model.index) or focus.scene.counted(model.index)
+    shares = pd.Index(np.r_[0.0001, 0.001, np.arange(1, 100) / 100], name="prevalence")
+    return pd.DataFrame(
+        {key: [matrix.at_prevalence(p).metric(key) for p in shares] for key in ("precision", "npv")}, shares
+    )
+
+
+def _differences(focus: Focus) -> pd.DataFrame:
+    scene, (a, b) = focus.scene, focus.two.models
+    lines = {}
+    for key in focus.keys or USUAL_CONTRASTS:
+        test = scene.subject.comparison.difference(
+            scene.metrics[key], a.name, b.name, thresholds=scene.thresholds((a, b))
+        )
+        lines[key] = (test.difference.value, test.difference.low, test.difference.high, test.p_value, test.method)
+    return pd.DataFrame.from_dict(lines, "index", columns=["difference", "low", "high", "p_value", "method"])
+
+
+def _summary(focus: Focus) -> pd.DataFrame:
+    subject = focus.scene.subject
+    return subject.comparison.summary(thresholds=focus.scene.thresholds(subject.models))
+
+
+_ROC = _curve("fpr", "recall")
+_METRICS = _each(lambda focus, m: focus.scene.matrix(m.index).metrics(*focus.scene.metrics.values()))
+_GAINS = _curve("predicted_positive_rate", "recall", "lift")
+_COST = _curve("predicted_positive_rate", priced=True)
+
+KINDS: dict[str, Kind] = {
+    "roc": Kind(lambda focus: Plot(curves.roc_chart(focus.series)), _ROC),
+    "distributions": Kind(
+        _side_by_side(lambda focus, m: NeedsRows((m.index,), Plot(distribution_chart(m.series))), 380), _curve()
     ),
-    "matrix": lambda scene, models, keys: _side_by_side(models, lambda m: Matrix(m.index), 340),
-    "metrics": lambda scene, models, keys: _side_by_side(models, lambda m: Metrics(m.index, keys), 400),
-    "differences": lambda scene, models, keys: Query("paired", tuple(m.index for m in _pair(scene)), keys=keys),
-    "comparison": lambda scene, models, keys: comparison_view(scene, *_pair(scene), keys),
+    "matrix": Kind(
+        _side_by_side(lambda focus, m: Matrix(m.index), 340),
+        _each(lambda focus, m: focus.scene.matrix(m.index).to_frame(normalize=focus.scene.settings["normalize"])),
+    ),
+    "metrics": Kind(_side_by_side(lambda focus, m: Metrics(m.index, focus.keys or USUAL_METRICS), 400), _METRICS),
+    "precision_recall": Kind(
+        lambda focus: Plot(curves.precision_recall_chart(focus.series)), _curve("recall", "precision")
+    ),
+    "gains": Kind(lambda focus: Plot(curves.gains_chart(focus.series)), _GAINS),
+    "lift": Kind(lambda focus: Plot(curves.lift_chart(focus.series)), _GAINS),
+    "threshold": Kind(
+        _side_by_side(metrics_against_threshold, 380), _curve("recall", "specificity", "precision", "f1", own=True)
+    ),
+    "cost": Kind(lambda focus: Plot(decisions.cost_chart(focus.series)), _COST),
+    "iso_cost": Kind(_side_by_side(lambda focus, m: Plot(decisions.iso_cost_chart(m.series)), 340), _COST),
+    "prevalence": Kind(
+        _side_by_side(lambda focus, m: Plot(decisions.prevalence_chart(m.index)), 380), _each(_predictive_values)
+    ),
+    "icons": Kind(
+        _side_by_side(lambda focus, m: Icons(m.index), 380),
+        _each(lambda focus, m: 1000 * focus.scene.matrix(m.index).to_frame(normalize="all")),
+    ),
+    "calibration": Kind(
+        lambda focus: Plot(probabilities.calibration_chart(focus.series)),
+        _each(lambda _, m: m.evaluation.calibration()),
+    ),
+    "decision_curve": Kind(
+        lambda focus: Plot(probabilities.decision_chart(focus.series)),
+        _each(lambda _, m: m.evaluation.decision_curve()),
+    ),
+    "uncertainty": Kind(
+        lambda focus: Plot(curves.roc_band_chart(focus.series)), _each(lambda _, m: m.evaluation.roc_band())
+    ),
+    "subgroups": Kind(
+        SECTIONS["subgroups"][1], _each(lambda focus, m: subgroup_frame(focus.scene, m, focus.keys or USUAL_BY_GROUP))
+    ),
+    "rows": Kind(
+        SECTIONS["rows"][1], lambda focus: selected_rows(focus.scene, current_selection(focus.scene, focus.models))
+    ),
+    "differences": Kind(lambda focus: focus.two.query("paired", "thresholds", usual=USUAL_CONTRASTS), _differences),
+    "ranking": Kind(lambda focus: Query("ranking", ()), _summary),
+    "comparison": Kind(lambda focus: comparison_card(focus.two), _summary),
+    "dashboard": Kind(lambda focus: dashboard_card(focus if focus.alone else focus.two), _METRICS),
 }

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from evalwidgets.charts.curves import shorten
-from evalwidgets.charts.description import Phrase
+from evalwidgets.charts.description import Phrase, Value
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.formatting import format_count, format_percent
 from evalwidgets.panels.blocks import Block, Button, Note, Retune, ThresholdBox, When
 from evalwidgets.panels.scene import Scene, describe_threshold
-from evalwidgets.panels.settings import Goal, number_from_wire, number_to_wire
+from evalwidgets.panels.settings import number_from_wire, number_to_wire
 from evalwidgets.panels.subject import Model
 
 
@@ -17,7 +17,8 @@ def describe_rows(scene: Scene, model: Model) -> str:
     matrix, result = scene.counted(model.index), scene.subject.result
     positive = f"positive class “{shorten(matrix.labels[1], 40)}”"
     if isinstance(result, ConfusionMatrix):
-        return positive  # Its totals are in the margins, and change as it is edited.
+        # Its totals are in the margins, and change as it is edited.
+        return "" if matrix.labels[1] == "positive" else positive
     total = matrix.tp + matrix.fp + matrix.fn + matrix.tn
     weight = "" if total == result.n_rows else f" of total weight {format_count(total)}"
     return f"{format_count(result.n_rows)} rows{weight} · {positive} ({format_percent(matrix.metric('prevalence'))})"
@@ -26,11 +27,6 @@ def describe_rows(scene: Scene, model: Model) -> str:
 def threshold_box(model: Model, lead: str) -> ThresholdBox:
     """A box whose label ends in the direction of the rule."""
     return ThresholdBox(model.index, f"{lead} {'≥' if model.evaluation.greater_is_positive else '≤'}")
-
-
-def reset_button(scene: Scene) -> Button:
-    """Back to where the view began."""
-    return Button("Reset", dict(scene.start))
 
 
 def data_notes(scene: Scene) -> list[Block]:
@@ -54,26 +50,35 @@ def _better_start(scene: Scene, model: Model, subject: str) -> list[Block]:
     if not 0 < sweep.index_at(best) < len(sweep) - 1:
         return [When("trivial", index, Note("No other does better on these rows.", headline, "caution"))]
     text = describe_threshold(best, sweep)
-    offer = Retune(index, f"Use {text}", number_to_wire(best), Goal(objective="youden", constraint=None))
+    offer = Retune(index, f"Use {text}", number_to_wire(best))
     advice = f"Sensitivity and specificity are best balanced (Youden's J) at {text}."
     return [When("trivial", index, Note(advice, headline, "caution", offer))]
 
 
-def threshold_notes(scene: Scene, models: Sequence[Model]) -> list[Block]:
-    """The cautions that come and go as thresholds move and cells are edited."""
-    notes: list[Block] = []
+def threshold_notes(scene: Scene, models: Sequence[Model], *, to_tuning: bool = False) -> list[Block]:
+    """The cautions that come and go as thresholds move, cells are edited and the prevalence is set."""
+    first = models[0].index
+    rescaled = (
+        "Counts are rescaled to ",
+        Value("prevalence", first, "percent"),
+        " positives. That adds no evidence, so intervals still rest on the real counts.",
+    )
+    own = Button("Use the real one", {"prevalence": None})
+    notes: list[Block] = [When("reweighted", first, Note(rescaled, "Another prevalence.", "caution", own))]
     for model in models:
         index = model.index
         owner = f"{model.name}: " if len(models) > 1 else ""
         if not isinstance(scene.subject.result, ConfusionMatrix):
-            back = Button("Back to the data", {"edit": None})
-            what_if = Note(
-                "These counts were typed in, and no longer come from the data.", f"{owner}What if?", "caution", back
+            typed, back = (
+                "These counts were typed in, and are not the data's.",
+                Button("Back to the data", {"edit": None}),
             )
-            notes.append(When("edited", index, what_if))
+            notes.append(When("edited", index, Note(typed, f"{owner}What if?", "caution", back)))
         notes.append(Note((Phrase("baseline_warning", index),), owner.strip(), "caution"))
         if model.scored:
-            notes += _better_start(scene, model, f"{owner}A threshold")
-            flattered = "The threshold was chosen on these same rows, so the results at it are optimistic."
-            notes.append(When("tuned", index, Note(owner + flattered)))
+            notes += _better_start(scene, model, f"For {model.name}, a threshold" if owner else "A threshold")
+            whose = f"The threshold of {model.name}" if owner else "The threshold"
+            flattered = f"{whose} was chosen on these same rows, so the results at it are optimistic."
+            check = Button("By how much?", {"tab": "threshold"}) if to_tuning else None
+            notes.append(When("tuned", index, Note(flattered, action=check)))
     return notes

@@ -1,18 +1,21 @@
 """What two models do on the same rows at their thresholds: differences, and who is right where they disagree."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from evalwidgets.charts.curves import shorten
-from evalwidgets.charts.description import Value, Words
+from evalwidgets.charts.description import Phrase, Value, Words
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.estimate import SignificanceTest
 from evalwidgets.core.formatting import format_metric, format_p, format_range, format_signed
+from evalwidgets.core.metrics import Metric
 from evalwidgets.panels.blocks import Block, Column, Entry, Note, Query, Segment, Shares, Stack, Table, Whisker
+from evalwidgets.panels.rows import listing, parts_of
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
 
-_LONGEST_NAME = 16
+_LONGEST_NAME = 14
 
 
 class _Contrast(NamedTuple):
@@ -54,7 +57,7 @@ def _table(contrasts: list[_Contrast], a: Model, b: Model) -> Table:
                 Entry(each.values[0], model_color(a.index), bold=True),
                 Entry(each.values[1], model_color(b.index), bold=True),
                 Entry(each.values[2]),
-                Entry(format_range(difference.low, difference.high), "muted"),
+                Entry(format_range(difference.low, difference.high).replace("–", " to "), "muted"),
                 Whisker(difference.value, difference.low, difference.high, (-reach, reach), 0.0, color),
                 Entry(finding, color),
             )
@@ -70,35 +73,77 @@ def _table(contrasts: list[_Contrast], a: Model, b: Model) -> Table:
     return Table(f"{a.name} against {b.name}, metric by metric", columns, tuple(rows))
 
 
+def _contrasts(query: Query, scene: Scene, a: Model, b: Model) -> Iterator[_Contrast]:
+    comparison, thresholds = scene.subject.comparison, scene.thresholds((a, b))
+
+    def live(formula: str | Metric) -> tuple[Words, Words, Words]:
+        own = [(Value(formula, model.index, at="counted"),) for model in (a, b)]
+        return own[0], own[1], (Value(formula, a.index, "signed", "counted", minus=b.index),)
+
+    if a.scored and b.scored:
+        test = comparison.auc_test(a.name, b.name)
+        areas = format_metric(a.evaluation.auc), format_metric(b.evaluation.auc), format_signed(test.difference.value)
+        yield _Contrast("AUC", areas, test, greater_is_better=True)
+    chosen = [scene.settings["metric"]] if "metric" in query.uses else []
+    for metric in (scene.metrics[key] for key in dict.fromkeys([*query.keys, *chosen]) if key):
+        test = comparison.difference(metric, a.name, b.name, thresholds=thresholds)
+        bounded = all(map(math.isfinite, metric.bounds))
+        yield _Contrast(metric.short_label, live(metric), test, metric.greater_is_better, bounded)
+    if "costs" in query.uses:
+        test = comparison.difference(scene.costs, a.name, b.name, thresholds=thresholds)
+        yield _Contrast("Mean cost", live("cost"), test, greater_is_better=False, on_unit_scale=False)
+
+
 def paired_results(query: Query, scene: Scene) -> Block:
     """The metrics side by side with an interval on each difference, then the disagreements and McNemar's test."""
     comparison = scene.subject.comparison
     a, b = (scene.subject.models[index] for index in query.models)
-    names = comparison.names[a.index], comparison.names[b.index]
-    thresholds = {name: scene.threshold(m.index) for name, m in zip(names, (a, b), strict=True) if m.scored} or None
-    contrasts = []
-    if a.scored and b.scored:
-        test = comparison.auc_test(*names)
-        areas = format_metric(a.evaluation.auc), format_metric(b.evaluation.auc), format_signed(test.difference.value)
-        contrasts.append(_Contrast("AUC", areas, test, greater_is_better=True))
-    for metric in (scene.metrics[key] for key in query.keys):
-        values = (
-            (Value(metric, a.index),),
-            (Value(metric, b.index),),
-            (Value(metric, a.index, "signed", minus=b.index),),
-        )
-        test = comparison.difference(metric, *names, thresholds=thresholds)
-        bounded = all(map(math.isfinite, metric.bounds))
-        contrasts.append(_Contrast(metric.short_label, values, test, metric.greater_is_better, bounded))
-
-    right = comparison.agreement(*names, thresholds=thresholds)
-    segments = (
-        Segment("Both right", right.both, "grid"),
-        Segment(f"Only {shorten(a.name, _LONGEST_NAME)}", right.only_a, model_color(a.index)),
-        Segment(f"Only {shorten(b.name, _LONGEST_NAME)}", right.only_b, model_color(b.index)),
-        Segment("Neither", right.neither, "muted"),
+    thresholds = scene.thresholds((a, b))
+    right = comparison.agreement(a.name, b.name, thresholds=thresholds)
+    colors = {"both": "grid", "only_a": model_color(a.index), "only_b": model_color(b.index), "neither": "muted"}
+    segments = tuple(
+        Segment(label, getattr(right, part), colors[part], listing(part, query.models))
+        for part, label in parts_of((a, b)).items()
     )
-    test = comparison.mcnemar(*names, thresholds=thresholds)
-    outcome = "" if math.isnan(test.p_value) else f"{test.method}: {format_p(test.p_value)}."
+    test = comparison.mcnemar(a.name, b.name, thresholds=thresholds)
+    outcome = "" if math.isnan(test.p_value) else f"{test.method[0].upper()}{test.method[1:]} {format_p(test.p_value)}."
     disagreement = Stack((Shares(segments), Note(f"{outcome} {test.note}".strip())), "Who is right where they disagree")
-    return Stack((_table(contrasts, a, b), disagreement))
+    unweighted = Note((Phrase("unweighted", a.index),), "This table is")
+    return Stack((_table(list(_contrasts(query, scene, a, b)), a, b), unweighted, disagreement))
+
+
+def ranking_table(_query: Query, scene: Scene) -> Block:
+    """All the models, best first, each tested against the best with Holm's adjustment for every pair."""
+    comparison = scene.subject.comparison
+    thresholds = scene.thresholds(scene.subject.models)
+    names, pairs = list(comparison.summary(thresholds=thresholds).index), comparison.pairwise(thresholds=thresholds)
+    models = [scene.subject.find(name) for name in names]
+    by_auc = comparison.has_scores
+    merits = [m.evaluation.auc_interval() if by_auc else scene.counted(m.index).interval("accuracy") for m in models]
+    lowest = min((x for merit in merits for x in (merit.low, merit.value) if math.isfinite(x)), default=0)
+    rows = []
+    for model, merit in zip(models, merits, strict=True):
+        color, ends = model_color(model.index), (names[0], model.name)
+        adjusted = pairs["p_holm"][pairs["a"].isin(ends) & pairs["b"].isin(ends)].max()
+        finding = "highest here" if model is models[0] else "worse" if adjusted < 0.05 else "cannot tell"
+        rows.append(
+            (
+                Entry(shorten(model.name, 30), color, bold=True),
+                Entry(format_metric(merit.value), bold=True),
+                Entry(format_range(merit.low, merit.high), "muted"),
+                Whisker(
+                    merit.value, merit.low, merit.high, (min(math.floor(10 * lowest) / 10, 0.9), 1), math.nan, color
+                ),
+                Entry("" if math.isnan(adjusted) else format_p(adjusted)),
+                Entry(finding, "muted"),
+            )
+        )
+    columns = (
+        Column("Model", "left"),
+        Column("AUC" if by_auc else "Accuracy"),
+        Column("95% interval", optional=True),
+        Column("", "track", optional=True),
+        Column("Against the first (Holm)"),
+        Column("", "left"),
+    )
+    return Table("Ranking", columns, tuple(rows))

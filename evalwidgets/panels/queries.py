@@ -6,12 +6,34 @@ from typing import Any
 
 from evalwidgets.charts.description import Phrase
 from evalwidgets.core.errors import InputError
-from evalwidgets.panels.blocks import Block, Note, Query
-from evalwidgets.panels.paired import paired_results
+from evalwidgets.panels.blocks import Block, Note, Query, Tabs, When
+from evalwidgets.panels.cards import comparison_card, dashboard_card, verdict
+from evalwidgets.panels.estimates import subgroups, uncertainty
+from evalwidgets.panels.paired import paired_results, ranking_table
+from evalwidgets.panels.rows import rows_page
 from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.sections import Focus, calibration, decision_curve
+from evalwidgets.panels.tuning import tuning_results
 from evalwidgets.panels.wire import to_wire
 
-_BUILDERS: dict[str, Callable[[Query, Scene], Block]] = {"paired": paired_results}
+
+def _for_pair(card: Callable[[Focus], Block]) -> Callable[[Query, Scene], Block]:
+    return lambda query, scene: card(Focus(scene, scene.pair, query.keys))
+
+
+_BUILDERS: dict[str, Callable[[Query, Scene], Block]] = {
+    "calibration": calibration,
+    "comparison": _for_pair(lambda focus: comparison_card(focus.two)),
+    "dashboard": _for_pair(dashboard_card),
+    "decision_curve": decision_curve,
+    "paired": paired_results,
+    "ranking": ranking_table,
+    "rows": rows_page,
+    "subgroups": subgroups,
+    "tuning": tuning_results,
+    "uncertainty": uncertainty,
+    "verdict": verdict,
+}
 
 
 def answer(query: Query, scene: Scene) -> Block:
@@ -45,7 +67,9 @@ def _ready_answers(block: object, scene: Scene) -> Iterator[dict[str, Any]]:
         built = answer(block, scene)
         yield answer_to_wire(block, scene, built)
         yield from _ready_answers(built, scene)
-    elif isinstance(block, Block | tuple):
+    elif isinstance(block, Tabs):
+        yield from _ready_answers(block.opened(scene.settings["tab"]).child, scene)
+    elif isinstance(block, Block | tuple) and not (isinstance(block, When) and not scene.holds(block)):
         for part in block if isinstance(block, tuple) else (getattr(block, each.name) for each in fields(block)):
             yield from _ready_answers(part, scene)
 

@@ -4,23 +4,24 @@
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from evalwidgets.charts.description import Phrase, Points, Value, Words, tree_of
 from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.costs import Costs
 from evalwidgets.core.formatting import format_count, format_metric, format_percent, format_signed, significant
-from evalwidgets.core.formula import CELLS, Floats, evaluate
+from evalwidgets.core.formula import CELLS, evaluate
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.sweep import Sweep
 from evalwidgets.core.wording import baseline_warning
 from evalwidgets.panels.blocks import When
+from evalwidgets.panels.points import Variables, as_steps, cheapest, priced
 from evalwidgets.panels.settings import Settings, Shared, number_from_wire
-from evalwidgets.panels.subject import Subject
-
-NEAR_CHEAPEST = 0.05
+from evalwidgets.panels.subject import Model, Subject
 
 _FORMATS: dict[str, Callable[[float], str]] = {
     "metric": format_metric,
@@ -55,6 +56,24 @@ class Scene:
     start: Shared
     settings: Settings
     metrics: Mapping[str, Metric]
+    by: Any = None  # The subgroups that the view reports on.
+
+    @property
+    def costs(self) -> Costs:
+        """The costs in force."""
+        return self.subject.costs(self.settings)
+
+    @property
+    def pair(self) -> tuple[Model, ...]:
+        """Models A and B, or A alone."""
+        names = self.settings["pair"]
+        if names is None:
+            return self.subject.models[:2]
+        return tuple(self.subject.find(name) for name in names if name is not None)
+
+    def thresholds(self, models: Iterable[Model]) -> dict[str, float] | None:
+        """Some models' thresholds, as a comparison takes them."""
+        return {model.name: self.threshold(model.index) for model in models if model.scored} or None
 
     def threshold(self, model: int) -> float:
         """A model's threshold."""
@@ -78,48 +97,25 @@ class Scene:
         matrix, prevalence = self.edited(model) or self.counted(model), self.settings["prevalence"]
         return matrix if prevalence is None else matrix.at_prevalence(prevalence)
 
-    def variables(self, model: int, at: Points) -> dict[str, Floats]:
+    def variables(self, model: int, at: Points) -> Variables:
         """What a formula may name, with an entry for each of the operating points that `at` picks."""
         own, edited = self.subject.models[model], self.edited(model)
+        costs, prevalence = self.settings["costs"], None if at == "counted" else self.settings["prevalence"]
         if at == "edited" or (at == "shown" and edited) or not own.scored:
-            matrix = edited or self.counted(model)
-            counts = {
-                cell: np.full(int(at != "edited" or edited is not None), getattr(matrix, cell), float) for cell in CELLS
-            }
-            return self._with_costs(counts, {"threshold": counts["tp"] * math.nan})
+            matrix = edited if edited and at in ("edited", "shown") else self.counted(model)
+            blank = np.full(int(at != "edited" or edited is not None), math.nan)
+            counts = {cell: np.full_like(blank, getattr(matrix, cell)) for cell in CELLS}
+            unknown = dict.fromkeys(["threshold", "beyond", *(f"amount_{cell}" for cell in own.amounts)], blank)
+            return priced(counts, unknown, costs, prevalence)
         sweep = own.evaluation._sweep
-        follows = at in ("current", "shown")
+        follows = at in ("current", "counted", "shown")
         picks = {"hull": sweep.hull(), "nobody": own.sent[:1], "everybody": own.sent[-1:]}
         indices = np.array([sweep.index_at(self.threshold(model))]) if follows else picks.get(at, own.sent)
         points = own.points(indices) | ({"threshold": np.array([self.threshold(model)])} if follows else {})
-        variables = self._with_costs(dict(zip(CELLS, sweep.cells(indices), strict=True)), points)
-        if at not in ("cheapest", "near_cheapest"):
-            return variables
-        cost = variables["cost"]
-        near = np.flatnonzero(cost <= cost.min() + NEAR_CHEAPEST * abs(cost.min()))
-        kept = [cost.argmin()] if at == "cheapest" else np.arange(near[0], near[-1] + 1)
-        return {name: column[kept] for name, column in variables.items()}
-
-    def _with_costs(self, real: dict[str, Floats], points: dict[str, Floats]) -> dict[str, Floats]:
-        costs, prevalence = self.settings["costs"], self.settings["prevalence"]
-        positives, negatives = real["tp"] + real["fn"], real["fp"] + real["tn"]
-        total = positives + negatives
-        with np.errstate(all="ignore"):
-            up, down = (
-                (1.0, 1.0)
-                if prevalence is None
-                else (prevalence * total / positives, (1 - prevalence) * total / negatives)
-            )
-            scales = {"tp": up, "fn": up, "fp": down, "tn": down}
-            cost = sum(costs[cell] * points.get(f"amount_{cell}", real[cell]) * scales[cell] for cell in CELLS) / total
-            slope = (costs["fp"] - costs["tn"]) * negatives * down / ((costs["fn"] - costs["tp"]) * positives * up)
-        return {
-            **{cell: real[cell] * scales[cell] for cell in CELLS},
-            **{f"real_{cell}": real[cell] for cell in CELLS},
-            "threshold": points["threshold"],
-            "cost": cost,
-            "cost_slope": slope,
-        }
+        variables = priced(dict(zip(CELLS, sweep.cells(indices), strict=True)), points, costs, prevalence)
+        if at in ("cheapest", "near_cheapest"):
+            variables = cheapest(variables, near=at == "near_cheapest")
+        return as_steps(variables, -sweep.thresholds[0]) if at in ("steps", "near_cheapest") else variables
 
     def words(self, words: Words) -> str:
         """Live words as they read now."""
@@ -139,13 +135,20 @@ class Scene:
     def _phrase(self, phrase: Phrase) -> str:
         if phrase.name == "baseline_warning":
             return baseline_warning(self.matrix(phrase.model))
-        threshold = float(self.variables(phrase.model, phrase.at)["threshold"][0])
-        describe = describe_threshold if phrase.name == "threshold" else describe_rule
-        return describe(threshold, self.subject.models[phrase.model].evaluation._sweep)
+        if phrase.name == "unweighted":
+            return "" if self.settings["prevalence"] is None else "at the rows' own prevalence"
+        thresholds = self.variables(phrase.model, phrase.at)["threshold"].tolist()
+        sweep = self.subject.models[phrase.model].evaluation._sweep
+        if phrase.name == "span":
+            ends = sorted({thresholds[0], thresholds[-2]})  # Each point stands twice, first at its own threshold.
+            return " to ".join(describe_threshold(end, sweep) for end in ends)
+        return (describe_threshold if phrase.name == "threshold" else describe_rule)(thresholds[0], sweep)
 
     def holds(self, when: When) -> bool:
         """Whether a block's condition is met."""
         model, edited = when.model, self.edited(when.model) is not None
+        if when.condition == "listing":
+            return self.settings["tab"] == "rows"
         if when.condition == "reweighted":
             return self.settings["prevalence"] is not None
         if when.condition == "edited" or edited:

@@ -1,6 +1,7 @@
 """What a user can change, in the form that travels to the browser: `Settings` in `frontend/src/store.ts`."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, TypeAlias, TypedDict
 
 WireNumber: TypeAlias = float | Literal["inf", "-inf"] | None
@@ -35,10 +36,13 @@ class Goal(TypedDict):
 
 
 class Tuning(TypedDict):
-    """A threshold that was chosen on these rows. It counts as tuned only while it is still the current one."""
+    """A threshold that was chosen on these rows. It counts as tuned only while it is still the current one.
+
+    A `goal` marks the browser's choice among the thresholds that it holds, which Python then makes exact.
+    """
 
     threshold: WireNumber
-    goal: Goal
+    goal: Goal | None
 
 
 class Edit(TypedDict):
@@ -46,6 +50,14 @@ class Edit(TypedDict):
 
     model: int
     counts: list[list[float]]
+
+
+class Selection(TypedDict):
+    """Rows to list: a cell of one model's matrix, or a segment of two models' disagreement."""
+
+    part: str
+    models: list[int]
+    page: int
 
 
 class Shared(TypedDict):
@@ -56,6 +68,7 @@ class Shared(TypedDict):
     edit: Edit | None
     costs: dict[str, float]
     prevalence: float | None
+    selection: Selection | None
     exact: list[dict[str, WireNumber] | None]
 
 
@@ -66,10 +79,21 @@ class Display(TypedDict):
     medical: bool
     metric: str | None
     all_metrics: bool
+    tab: str | None
+    pair: Sequence[str | None] | None
+    goal: Goal
 
 
 class Settings(Shared, Display):
     """All that a view depends on, besides its data."""
 
 
-DEFAULT_DISPLAY = Display(normalize=None, medical=False, metric=None, all_metrics=False)
+DEFAULT_DISPLAY = Display(
+    normalize=None,
+    medical=False,
+    metric=None,
+    all_metrics=False,
+    tab=None,
+    pair=None,
+    goal=Goal(objective="youden", constraint=None),
+)

@@ -1,20 +1,24 @@
 """The data behind a view: one or more two-class models on the same rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from evalwidgets.charts.curves import Series
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.comparison import Comparison
 from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.costs import Cost, Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formula import CELLS, Floats
+from evalwidgets.core.options import share
+from evalwidgets.core.subgroups import read_subgroups
 from evalwidgets.core.thresholds import starting_threshold
 from evalwidgets.panels.settings import Shared, Tuning, WireNumber, number_from_wire, number_to_wire
 
@@ -28,6 +32,9 @@ class Model:
     index: int
     name: str
     result: Evaluation | ConfusionMatrix
+    amounts: dict[str, Floats] = field(
+        default_factory=dict
+    )  # For each cell with a cost a row, its sum along the sweep.
 
     @property
     def scored(self) -> bool:
@@ -61,6 +68,7 @@ class Model:
             "tp": sweep.tp[indices],
             "fp": sweep.fp[indices],
             "hull": np.isin(indices, sweep.hull()).astype(np.float64),
+            **{f"amount_{cell}": sums[indices] for cell, sums in self.amounts.items()},
         }
 
     def exact(self, threshold: WireNumber) -> dict[str, WireNumber] | None:
@@ -86,6 +94,7 @@ class Model:
         sweep = {
             "columns": list(points),
             "values": np.array(list(points.values()), "<f8").tobytes(),
+            "complete": len(self.sent) == len(self.result._sweep),
             "greater_is_positive": self.result.greater_is_positive,
             "precision": np.finfo(dtype if dtype.kind == "f" else np.float64).nmant + 1,
         }
@@ -117,6 +126,7 @@ class Subject:
                 "To start from labels and scores, call one of those first, or a widget's from_predictions."
             )
         self.result = result
+        self.row_costs: dict[str, Cost] = {}
         self.models = tuple(Model(index, str(name), each) for index, (name, each) in enumerate(named))
 
     @property
@@ -139,9 +149,11 @@ class Subject:
 
     def read_thresholds(self, given: object, models: Sequence[Model]) -> dict[Model, Any]:
         """Thresholds by model, from `{name: threshold}`, or from one number for all of `models`."""
-        if isinstance(given, Mapping):
+        if isinstance(given, Mapping | pd.Series):
             return {self.find(name): threshold for name, threshold in given.items()}
-        return {} if given is None else dict.fromkeys(models, given)
+        if isinstance(given, list | tuple):
+            raise InputError(f"Give one threshold, or a dict of them by the models' names, but not {given!r}.")
+        return {} if given is None else dict.fromkeys([model for model in models if model.scored] or models, given)
 
     def moved(self, settings: Shared, moves: Mapping[Model, Any]) -> dict[str, Any]:
         """The changes that set some models' thresholds, which also takes those models out of what-if mode."""
@@ -149,16 +161,53 @@ class Subject:
         edit_ends = edit is not None and any(model.index == edit["model"] for model in moves)
         return {"thresholds": thresholds, "exact": self.exact(thresholds), "edit": None if edit_ends else edit}
 
-    def start(self, chosen: Mapping[Model, Any]) -> Shared:
+    def adopt(self, costs: Costs) -> dict[str, float]:
+        """Take over the costs that are a value a row, and return the setting for the rest, where those stand as 1."""
+        if not isinstance(costs, Costs):
+            raise InputError(f"costs must be given as Costs(fp=…, fn=…), but is {costs!r}.")
+        amounts = [model.evaluation._amounts(costs) if costs._per_row else {} for model in self.models]
+        for model, sums in zip(self.models, amounts, strict=True):
+            model.amounts.clear()
+            model.amounts.update(sums)
+        self.row_costs = {cell: getattr(costs, cell) for cell in amounts[0]}
+        return {cell: 1.0 if cell in self.row_costs else getattr(costs, cell) for cell in CELLS}
+
+    def costs(self, settings: Shared) -> Costs:
+        """The costs in force."""
+        return Costs(**settings["costs"] | self.row_costs)
+
+    def start(self, chosen: Mapping[Model, Any], costs: Costs | None = None) -> Shared:
         """The settings before anyone has changed them, with the usual starting threshold where none is `chosen`."""
         starts = [starting_threshold(m.evaluation) if m.scored and m not in chosen else None for m in self.models]
         thresholds = _moved_thresholds([number_to_wire(start.threshold) if start else None for start in starts], chosen)
-        tuned = [
-            Tuning(threshold=threshold, goal={"objective": "youden", "constraint": None})
-            if start and start.tuned
-            else None
-            for start, threshold in zip(starts, thresholds, strict=True)
-        ]
-        costs = {"tp": 0.0, "fp": 1.0, "fn": 1.0, "tn": 0.0}
-        exact = self.exact(thresholds)
-        return Shared(thresholds=thresholds, tuned=tuned, edit=None, costs=costs, prevalence=None, exact=exact)
+        return Shared(
+            thresholds=thresholds,
+            tuned=[
+                Tuning(threshold=threshold, goal=None) if start and start.tuned else None
+                for start, threshold in zip(starts, thresholds, strict=True)
+            ],
+            edit=None,
+            costs=self.adopt(Costs(fp=1, fn=1) if costs is None else costs),
+            prevalence=None,
+            selection=None,
+            exact=self.exact(thresholds),
+        )
+
+    def reweighting(self, prevalence: object, settings: Shared) -> float | None:
+        """A prevalence as it is stored, once every model is known to have both classes to reweight."""
+        if prevalence is None:
+            return None
+        checked = share("prevalence", prevalence)
+        first, edit = self.models[0].result, settings["edit"]
+        matrix = first if isinstance(first, ConfusionMatrix) else first.at(0)
+        (ConfusionMatrix(edit["counts"]) if edit else matrix).at_prevalence(checked)
+        return checked
+
+    def check_subgroups(self, by: Any) -> None:
+        """Refuse now what would otherwise fail only when its tab is opened."""
+        read_subgroups(self.models[0].evaluation._rows, by)
+
+    def to_wire(self, start: Shared) -> dict[str, Any]:
+        """`Subject` in `frontend/src/store.ts`."""
+        names = {cell: cost if isinstance(cost, str) else "amount" for cell, cost in self.row_costs.items()}
+        return {"models": [model.to_wire() for model in self.models], "start": start, "row_costs": names}

@@ -1,13 +1,29 @@
-"""Still forms of the matrix and the metric list, which the browser draws live."""
+"""Still forms of the blocks that the browser draws live."""
 
 import math
 
 import numpy as np
 
+from evalwidgets.charts.description import Axis, Bars, Chart
 from evalwidgets.charts.theme import model_color
-from evalwidgets.core.formatting import format_count, format_metric, format_percent, format_range
+from evalwidgets.core.costs import Cost
+from evalwidgets.core.formatting import format_count, format_metric, format_percent, format_range, significant
 from evalwidgets.core.wording import baseline, sentence
-from evalwidgets.panels.blocks import Block, Column, Entry, Grid, Matrix, Metrics, Note, Stack, Table, Tile, Whisker
+from evalwidgets.panels.blocks import (
+    Block,
+    Column,
+    Entry,
+    Grid,
+    Icons,
+    Matrix,
+    Metrics,
+    Note,
+    Plot,
+    Stack,
+    Table,
+    Tile,
+    Whisker,
+)
 from evalwidgets.panels.scene import Scene
 
 # Laid out as the counts are: rows actual, negative first.
@@ -15,6 +31,8 @@ _CELLS = np.array([["tn", "fp"], ["fn", "tp"]])
 CELL_NAMES = {"tp": "True positives", "fp": "False positives", "fn": "False negatives", "tn": "True negatives"}
 _ERROR_TYPES = {"fp": " · type\u00a0I", "fn": " · type\u00a0II"}
 _COLORS = {"tp": "positive", "fp": "negative-pale", "fn": "positive-pale", "tn": "negative"}
+_ICON_ORDER = ("tp", "fn", "fp", "tn")
+_ICONS_ACROSS = 40
 
 
 def matrix_grid(block: Matrix, scene: Scene) -> Grid:
@@ -45,7 +63,7 @@ def metric_table(block: Metrics, scene: Scene) -> Block:
     others = [
         key for key in scene.metrics if key not in block.keys and (scene.settings["all_metrics"] or key == chosen)
     ]
-    rows, remarks = [], []
+    rows, remarks = [], dict[str, Note]()
     for metric in (scene.metrics[key] for key in (*block.keys, *others)):
         estimate = matrix.interval(metric)
         value, low, high = estimate.value, estimate.low, estimate.high
@@ -60,6 +78,34 @@ def metric_table(block: Metrics, scene: Scene) -> Block:
             )
         )
         if metric.key == chosen or math.isnan(value):
-            remarks.append(Note(sentence(metric, matrix), f"{metric.short_label}:"))
+            words = sentence(metric, matrix)
+            remarks.setdefault(words, Note(words, f"{metric.short_label}:"))
     columns = (Column("Metric", "left"), Column("Value"), Column("95% interval"), Column("Against no skill", "track"))
-    return Stack((Table("Metrics", columns, tuple(rows)), *remarks))
+    return Stack((Table("Metrics", columns, tuple(rows)), *remarks.values()))
+
+
+def describe_costs(scene: Scene) -> str:
+    """What each outcome costs, in words."""
+
+    def amount(cost: Cost) -> str:
+        if isinstance(cost, float):
+            return significant(cost, 12)
+        return f"each row's {cost if isinstance(cost, str) else 'amount'}"
+
+    costs = {cell: getattr(scene.costs, cell) for cell in ("fp", "fn", "tp", "tn")}
+    return ", ".join(f"{CELL_NAMES[cell].lower()} {amount(cost)}" for cell, cost in costs.items()) + "."
+
+
+def icon_array(block: Icons, scene: Scene) -> Block:
+    """A square for each of 1,000 cases, positives first. Rounding the running total makes the parts add up."""
+    matrix = scene.matrix(block.model)
+    counts = np.array([getattr(matrix, cell) for cell in _ICON_ORDER], float)
+    ends = np.floor(1000 * counts.cumsum() / (counts.sum() or 1) + 0.5).astype(int)
+    marks, parts = [], []
+    for cell, start, end in zip(_ICON_ORDER, [0, *ends], ends, strict=False):
+        down, across = np.divmod(np.arange(start, end, dtype=float), _ICONS_ACROSS)
+        marks.append(Bars(x0=across, x1=across + 0.9, y0=-down, y1=-down - 0.8, color=_COLORS[cell]))
+        parts.append(f"{CELL_NAMES[cell].lower()} {end - start}")
+    across_axis, down_axis = (Axis("", domain, ticks=(), grid=False) for domain in ((0, _ICONS_ACROSS), (-25, 0)))
+    chart = Chart("Out of 1,000", across_axis, down_axis, tuple(marks), aspect=25 / _ICONS_ACROSS)
+    return Stack((Plot(chart), Note(", ".join(parts) + ".", "Out of 1,000:")))

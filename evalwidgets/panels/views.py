@@ -1,34 +1,45 @@
 """A view ready to show: a scene, and the blocks that lay it out."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Protocol, cast, runtime_checkable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, cast, runtime_checkable
 
+from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.metrics import METRICS, Metric, find_metric
 from evalwidgets.core.options import choice
 from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.sections import SECTIONS, Focus
 from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
-from evalwidgets.panels.single import USUAL_METRICS
-from evalwidgets.panels.subject import Model, Subject
+from evalwidgets.panels.subject import Subject
 
 MetricNames = Iterable[str | Metric] | str | Metric | None
 
 
-def read_metrics(names: MetricNames, usual: tuple[str, ...]) -> tuple[tuple[str, ...], dict[str, Metric]]:
-    """The keys that a view shows at first, and every metric that it knows: the table's, and the user's own."""
-    asked = [find_metric(name) for name in ([names] if isinstance(names, str | Metric) else names or usual)]
-    known = dict(METRICS) | {metric.key: metric for metric in asked}
-    for metric in asked:
+def read_metrics(names: MetricNames, chosen: str | Metric | None = None) -> tuple[tuple[str, ...], dict[str, Metric]]:
+    """The keys that the user asked for, and every metric that a view knows: the table's, and the user's own."""
+    asked = [find_metric(name) for name in ([names] if isinstance(names, str | Metric) else names or ())]
+    named = asked if chosen is None else [*asked, find_metric(chosen)]
+    known = dict(METRICS) | {metric.key: metric for metric in named}
+    for metric in named:
+        if metric.key == "cost":
+            raise InputError("The key 'cost' stands for the costs that you set. Give your metric another key.")
         if known[metric.key] != metric:
             raise InputError(f"Two different metrics have the key {metric.key!r}. Give each its own.")
     return tuple(dict.fromkeys(metric.key for metric in asked)), known
 
 
-def checked_display(name: str, value: Any, metrics: Mapping[str, Metric]) -> Any:
+def checked_display(name: str, value: Any, subject: Subject, metrics: Mapping[str, Metric]) -> Any:
     """One of a view's own settings, as it is stored."""
     if name == "normalize" and value is not None:
         return choice(name, value, ("true", "pred", "all"))
+    if name in ("medical", "all_metrics") and not isinstance(value, bool):
+        raise InputError(f"{name} must be True or False, but is {value!r}.")
+    if name == "tab" and value is not None:
+        return choice(name, value, [*SECTIONS, "differences"])
+    if name == "pair" and value is not None:
+        if isinstance(value, str) or not isinstance(value, Sequence) or len(value) != 2 or value[0] in (None, value[1]):
+            raise InputError(f"pair must name two different models, as in ('A', 'B'), but is {value!r}.")
+        return tuple(None if each is None else subject.find(each).name for each in value)
     if name == "metric" and value is not None:
         key = value if isinstance(value, str) and value in metrics else find_metric(value).key
         if key not in metrics:
@@ -37,13 +48,10 @@ def checked_display(name: str, value: Any, metrics: Mapping[str, Metric]) -> Any
     return value
 
 
-@dataclass(frozen=True)
-class View:
-    """What is being looked at: which models of a scene, by which metrics, and the chart that stands for it."""
+class View(NamedTuple):
+    """What is being looked at, and the kind of chart that stands for it."""
 
-    scene: Scene
-    models: tuple[Model, ...]
-    keys: tuple[str, ...]
+    focus: Focus
     kind: str
 
 
@@ -57,19 +65,35 @@ class Viewable(Protocol):
 def _fresh_view(subject: Subject) -> View:
     start = subject.start({})
     scene = Scene(subject, start, cast(Settings, {**start, **DEFAULT_DISPLAY}), METRICS)
-    return View(scene, subject.models, USUAL_METRICS, "roc" if all(m.scored for m in subject.models) else "matrix")
+    return View(Focus(scene, subject.models, ()), "roc" if all(m.scored for m in subject.models) else "matrix")
 
 
 def view_of(
-    source: Any, *, model: object = None, threshold: object = None, metrics: MetricNames = None, **display: Any
+    source: Any,
+    *,
+    model: object = None,
+    threshold: object = None,
+    metrics: MetricNames = None,
+    costs: Costs | None = None,
+    prevalence: float | None = None,
+    by: Any = None,
+    **display: Any,
 ) -> View:
     """A widget's view as it stands, or a result's first view, with whatever is not None put in place."""
-    view = source._view() if isinstance(source, Viewable) else _fresh_view(Subject(source))
-    scene, subject = view.scene, view.scene.subject
-    models = view.models if model is None else (subject.find(model),)
-    keys, known = (view.keys, {}) if metrics is None else read_metrics(metrics, ())
-    known = {**scene.metrics, **known}
-    changes = {name: checked_display(name, value, known) for name, value in display.items() if value is not None}
-    moved = subject.moved(scene.settings, subject.read_thresholds(threshold, models))
-    settings = cast(Settings, {**scene.settings, **moved, **changes})
-    return View(replace(scene, settings=settings, metrics=known), models, keys, view.kind)
+    focus, kind = source._view() if isinstance(source, Viewable) else _fresh_view(Subject(source))
+    scene = focus.scene
+    subject = scene.subject if costs is None else Subject(scene.subject.result)  # A widget keeps its own costs.
+    models = tuple(subject.models[index] for index in focus.indices) if model is None else (subject.find(model),)
+    keys, own = read_metrics(metrics)
+    known = {**scene.metrics, **own}
+    changes = {
+        name: checked_display(name, value, subject, known) for name, value in display.items() if value is not None
+    }
+    changes |= subject.moved(scene.settings, subject.read_thresholds(threshold, models))
+    if costs is not None:
+        changes["costs"] = subject.adopt(costs)
+    if prevalence is not None:
+        changes["prevalence"] = subject.reweighting(prevalence, scene.settings)
+    settings = cast(Settings, {**scene.settings, **changes})
+    scene = Scene(subject, scene.start, settings, known, scene.by if by is None else by)
+    return View(Focus(scene, models, keys or focus.keys), kind)

@@ -3,10 +3,13 @@
 from typing import Any, Self
 
 from evalwidgets.core.comparison import Comparison
+from evalwidgets.core.costs import Costs
+from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation, evaluate
 from evalwidgets.panels.blocks import Block
-from evalwidgets.panels.scene import Scene
-from evalwidgets.panels.single import roc_view
+from evalwidgets.panels.cards import section_card
+from evalwidgets.panels.sections import Focus
+from evalwidgets.panels.subject import Result
 from evalwidgets.panels.views import MetricNames
 from evalwidgets.widgets.base import ViewWidget
 from evalwidgets.widgets.options import split_options
@@ -18,14 +21,22 @@ class ScoreWidget(ModelWidget):
 
     def __init__(
         self,
-        result: Evaluation | Comparison | None = None,
+        result: Result | None = None,
         *,
         link: ViewWidget | None = None,
         model: str | None = None,
         threshold: float | None = None,
         metrics: MetricNames = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+        layout: Any = None,
     ) -> None:
-        super().__init__(result, link=link, model=model, thresholds=threshold, metrics=metrics)
+        decision: dict[str, Any] = {"thresholds": threshold, "costs": costs, "prevalence": prevalence}
+        super().__init__(result, link=link, layout=layout, model=model, metrics=metrics, **decision)
+
+    def _lay_out(self, focus: Focus) -> Block:
+        focus.first.evaluation  # noqa: B018  It refuses hard labels.
+        return section_card(focus, self._kind)
 
     @classmethod
     def from_predictions(cls, y_true: Any, y_score: Any, **options: Any) -> Self:
@@ -54,11 +65,15 @@ class ROCWidget(ScoreWidget):
         Where to start. By default 0.5 if all scores lie from 0 to 1, and Youden's best otherwise.
     metrics : sequence of str or Metric, optional
         The metrics to show: names, formulas or your own.
+    costs : Costs, optional
+        The cost of each outcome. By default each error costs 1.
+    prevalence : float, optional
+        A share of positives to rescale the counts to.
 
     Attributes
     ----------
-    threshold : float
-        Read it, set it or `observe` it.
+    threshold, costs, prevalence, selection
+        Read them, set them or `observe` them.
     matrix : ConfusionMatrix
         The matrix at the threshold, or the one edited in a linked widget.
     edited : bool
@@ -73,5 +88,126 @@ class ROCWidget(ScoreWidget):
     1.0
     """
 
-    def _lay_out(self, scene: Scene) -> Block:
-        return roc_view(scene, self._models[0], self._keys)
+
+class PrecisionRecallWidget(ScoreWidget):
+    """The precision–recall steps beside the score distributions. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> ew.PrecisionRecallWidget.from_predictions([0, 0, 1, 1], [0.1, 0.6, 0.35, 0.8]).matrix.metric("precision")
+    0.5
+    """
+
+    _kind = "precision_recall"
+
+
+class GainsWidget(ScoreWidget):
+    """Cumulative gains beside lift. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> ew.GainsWidget.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).matrix.metric("lift")
+    2.0
+    """
+
+    _kind = "gains"
+
+
+class ThresholdWidget(ScoreWidget):
+    """Metrics against the threshold, and the best one for a goal. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> widget = ew.ThresholdWidget.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], metrics=["accuracy"])
+    >>> widget.to_frame().accuracy.tolist()
+    [0.5, 0.75, 0.5, 0.75, 0.5]
+    """
+
+    _kind = "threshold"
+
+
+class CostWidget(ScoreWidget):
+    """Costs to edit, with the cost curve and the ROC hull. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> widget = ew.CostWidget.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], costs=ew.Costs(fp=1, fn=5))
+    >>> widget.matrix.cost(widget.costs)
+    5.0
+    """
+
+    _kind = "cost"
+
+
+class PrevalenceWidget(ScoreWidget):
+    """What prevalence does to the predictive values. It takes what `ROCWidget` does, or a `ConfusionMatrix`.
+
+    >>> import evalwidgets as ew
+    >>> widget = ew.PrevalenceWidget(ew.ConfusionMatrix.from_counts(tp=90, fn=10, fp=10, tn=90), prevalence=0.01)
+    >>> round(widget.matrix.metric("ppv"), 3)
+    0.083
+    """
+
+    _kind = "prevalence"
+
+    def _lay_out(self, focus: Focus) -> Block:
+        return section_card(focus, self._kind)
+
+
+class CalibrationWidget(ScoreWidget):
+    """The reliability curve beside the decision curve, for probabilities. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> ew.CalibrationWidget.from_predictions([0, 1, 1, 1], [0.2, 0.2, 0.9, 0.9]).to_frame().observed.tolist()
+    [0.5, 1.0]
+    """
+
+    _kind = "calibration"
+
+
+class DecisionCurveWidget(ScoreWidget):
+    """Net benefit against the risk threshold, for probabilities. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> curve = ew.DecisionCurveWidget.from_predictions([0, 1, 1, 1], [0.2, 0.2, 0.9, 0.9]).to_frame()
+    >>> curve.set_index("threshold").net_benefit[0.5].item()
+    0.5
+    """
+
+    _kind = "decision_curve"
+
+
+class RowsWidget(ScoreWidget):
+    """The rows in one cell of the matrix, a page at a time. It takes and has what `ROCWidget` does.
+
+    >>> import evalwidgets as ew
+    >>> ew.RowsWidget.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).rows.index.tolist()
+    [2]
+    """
+
+    _kind = "rows"
+
+
+class SubgroupWidget(ScoreWidget):
+    """Each subgroup's metrics at the threshold. It takes what `ROCWidget` does, and `by`: a column or a group a row.
+
+    >>> import evalwidgets as ew
+    >>> widget = ew.SubgroupWidget.from_predictions([0, 1, 0, 1], [0.1, 0.4, 0.35, 0.8], by=["a", "a", "b", "b"])
+    >>> widget.to_frame().recall.to_dict()
+    {'a': 0.0, 'b': 1.0}
+    """
+
+    _kind = "subgroups"
+
+    def __init__(
+        self,
+        result: Evaluation | Comparison | None = None,
+        *,
+        by: Any,
+        link: ViewWidget | None = None,
+        model: str | None = None,
+        threshold: float | None = None,
+        metrics: MetricNames = None,
+        layout: Any = None,
+    ) -> None:
+        if by is None:
+            raise InputError("by is None. Pass a column name, or a group for each row.")
+        ViewWidget.__init__(
+            self, result, link=link, layout=layout, model=model, thresholds=threshold, metrics=metrics, by=by
+        )

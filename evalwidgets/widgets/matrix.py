@@ -1,16 +1,17 @@
 """The editable confusion matrix."""
 
-from typing import Any, Self
+from typing import Any, Self, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.metrics import Metric
 from evalwidgets.panels.blocks import Block
-from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.cards import matrix_card
+from evalwidgets.panels.sections import Focus
 from evalwidgets.panels.settings import Normalize
-from evalwidgets.panels.single import matrix_view
 from evalwidgets.panels.subject import Result
 from evalwidgets.panels.views import MetricNames
 from evalwidgets.widgets.base import ViewWidget
@@ -64,7 +65,7 @@ class ConfusionMatrixWidget(ModelWidget):
 
     def __init__(
         self,
-        result: Result | None = None,
+        result: Result | ArrayLike | None = None,
         *,
         counts: ArrayLike | None = None,
         link: ViewWidget | None = None,
@@ -74,15 +75,26 @@ class ConfusionMatrixWidget(ModelWidget):
         metric: str | Metric | None = None,
         normalize: Normalize = None,
         medical: bool = False,
+        layout: Any = None,
     ) -> None:
+        if counts is None and isinstance(result, list | tuple | np.ndarray):
+            result, counts = None, result
         if counts is not None and (result is not None or link is not None):
             raise InputError(
                 "Pass counts, or a result or link, but not both. To edit a matrix, set .counts afterwards."
             )
         if result is None and link is None:
             result = ConfusionMatrix.from_counts(tp=0, fp=0, fn=0, tn=0) if counts is None else ConfusionMatrix(counts)
-        display = {"metric": metric, "normalize": normalize, "medical": medical}
-        super().__init__(result, link=link, model=model, thresholds=threshold, metrics=metrics, **display)
+        display: dict[str, Any] = {"metric": metric, "normalize": normalize, "medical": medical}
+        super().__init__(
+            cast(Result, result),
+            link=link,
+            layout=layout,
+            model=model,
+            thresholds=threshold,
+            metrics=metrics,
+            **display,
+        )
 
     @classmethod
     def from_counts(cls, *, tp: float, fp: float, fn: float, tn: float, **options: Any) -> Self:
@@ -104,5 +116,5 @@ class ConfusionMatrixWidget(ModelWidget):
         for_input, own = split_options(cls, options)
         return cls(ConfusionMatrix.from_predictions(y_true, y_pred, **for_input), **own)
 
-    def _lay_out(self, scene: Scene) -> Block:
-        return matrix_view(scene, self._models[0], self._keys)
+    def _lay_out(self, focus: Focus) -> Block:
+        return matrix_card(focus)

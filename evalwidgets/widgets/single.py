@@ -7,17 +7,16 @@ import numpy as np
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
 from evalwidgets.panels.subject import Model
-from evalwidgets.widgets.base import ViewWidget
+from evalwidgets.widgets.decisions import DecisionWidget
 from evalwidgets.widgets.derived import Derived
 
 
-class ModelWidget(ViewWidget):
+class ModelWidget(DecisionWidget):
     """A view of one model."""
 
     @property
     def _model(self) -> Model:
-        self._open_state()
-        return self._models[0]
+        return self._focus().first
 
     def _threshold(self) -> float | None:
         """The score from which a row is predicted positive; None where there are no scores."""

@@ -8,6 +8,7 @@ from typing import Any, cast
 import anywidget
 import traitlets
 
+from evalwidgets.core.costs import Costs
 from evalwidgets.panels.assets import script, stylesheet
 from evalwidgets.panels.settings import Shared
 from evalwidgets.panels.subject import Model, Subject
@@ -32,6 +33,7 @@ class State(anywidget.AnyWidget):
     edit = synced(traitlets.Dict(None, allow_none=True))
     costs = synced(traitlets.Dict())
     prevalence = synced(traitlets.CFloat(None, allow_none=True))
+    selection = synced(traitlets.Dict(None, allow_none=True))
     exact = synced(traitlets.List())
 
     def __init__(self, subject: Subject, start: Shared) -> None:
@@ -40,8 +42,7 @@ class State(anywidget.AnyWidget):
         self._unsent: set[str] = set()
         self._sending = threading.Lock()
         self._allowance, self._topped_up = float(_MESSAGES_A_SECOND), time.monotonic()
-        wire = {"models": [model.to_wire() for model in subject.models], "start": start}
-        super().__init__(_esm=script("widget"), _stylesheet=stylesheet(), _subject=wire, **start)
+        super().__init__(_esm=script("widget"), _stylesheet=stylesheet(), _subject=subject.to_wire(start), **start)
         self.observe(self._count_exactly, "thresholds")
 
     @property
@@ -58,6 +59,15 @@ class State(anywidget.AnyWidget):
     def move(self, thresholds: Mapping[Model, object]) -> None:
         """Set some models' thresholds."""
         self.change(self.subject.moved(self.settings, thresholds))
+
+    def set_costs(self, costs: Costs) -> None:
+        """Set the costs. Values a row travel with the sweeps, which are then sent anew, and Reset keeps them."""
+        by_row_before = bool(self.subject.row_costs)
+        changes: dict[str, object] = {"costs": (numbers := self.subject.adopt(costs))}
+        if by_row_before or self.subject.row_costs:
+            self.start = {**self.start, "costs": numbers, "exact": self.subject.exact(self.start["thresholds"])}
+            changes |= {"_subject": self.subject.to_wire(self.start), "exact": self.subject.exact(self.thresholds)}
+        self.change(changes)
 
     def _count_exactly(self, _change: object) -> None:
         self.exact = self.subject.exact(self.thresholds)

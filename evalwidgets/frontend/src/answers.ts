@@ -34,6 +34,11 @@ export class Answers {
     return { answer: this.latest.get(identity(query)), stale: !answer };
   }
 
+  /** What is on show stays, dimmed, until it has been asked for again. */
+  forget(): void {
+    this.known.clear();
+  }
+
   private request(question: Question): void {
     const { ask } = this.store;
     const [id, key] = [identity(question.query), keyOf(question)];
@@ -41,7 +46,7 @@ export class Answers {
     clearTimeout(this.wanted.get(id)?.timer);
     const send = async () => {
       const answer = await ask(question);
-      if (this.known.size >= MOST_KEPT) this.known.clear();
+      if (this.known.size >= MOST_KEPT) this.forget();
       this.known.set(key, answer);
       if (this.wanted.get(id)?.key === key) this.wanted.delete(id);
       this.redraw();

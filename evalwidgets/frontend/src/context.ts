@@ -15,6 +15,7 @@ export interface Context {
   redraw(): void;
   /** State that outlives a redraw but is nobody else's business, such as half-typed text. */
   local<State>(key: string, create: () => State): State;
+  forgetLocals(): void;
 }
 
 export const color = (name: string) => `var(--ew-${name})`;

@@ -1,7 +1,7 @@
 /** Charts and blocks as Python sends them; `charts/description.py` and `panels/blocks.py` say what each field means. */
 
 import type { Tree } from "./metrics/formula";
-import type { Goal, Settings } from "./store";
+import type { Settings } from "./store";
 
 /** JSON has no infinity or NaN, so they travel as "inf", "-inf" and null. */
 export type WireNumber = number | "inf" | "-inf" | null;
@@ -17,7 +17,17 @@ export function toWire(value: number): WireNumber {
 }
 
 export type Points =
-  "current" | "edited" | "shown" | "all" | "hull" | "nobody" | "everybody" | "cheapest" | "near_cheapest";
+  | "current"
+  | "counted"
+  | "edited"
+  | "shown"
+  | "all"
+  | "steps"
+  | "hull"
+  | "nobody"
+  | "everybody"
+  | "cheapest"
+  | "near_cheapest";
 export type Channel = WireNumber[] | { tree: Tree };
 
 export interface Value {
@@ -31,7 +41,7 @@ export interface Value {
 
 export interface Phrase {
   type: "Phrase";
-  name: "threshold" | "rule" | "baseline_warning";
+  name: "threshold" | "rule" | "span" | "baseline_warning" | "unweighted";
   model: number;
   at: Points;
 }
@@ -144,7 +154,7 @@ export type Changes = Partial<Settings>;
 
 interface Blocks {
   Card: { title: string; subtitle: string; controls: Block[]; children: Block[] };
-  Stack: { children: Block[]; heading: string };
+  Stack: { children: Block[]; heading: string; color: string };
   Row: { children: Block[]; widths: number[] };
   Plot: { chart: Chart };
   Note: { text: Words; headline: Words; tone: "plain" | "verdict" | "caution"; action: Block | null };
@@ -153,11 +163,20 @@ interface Blocks {
   Matrix: { model: number; compact: boolean; lists_rows: boolean };
   Metrics: { model: number; keys: string[] };
   Figures: { items: [string, Words][] };
-  When: { condition: "edited" | "tuned" | "trivial" | "reweighted"; model: number; child: Block };
+  When: { condition: "edited" | "tuned" | "trivial" | "reweighted" | "listing"; model: number; child: Block };
   NeedsRows: { models: number[]; child: Block };
   Query: { name: string; models: number[]; uses: (keyof Settings)[]; keys: string[] };
-  Button: { label: string; changes: Changes };
-  Retune: { model: number; label: string; threshold: WireNumber; goal: Goal };
+  Button: { label: string; changes: Changes; pressed: boolean | null };
+  Reset: object;
+  Toolbar: { children: Block[] };
+  Tabs: { tabs: { key: string; label: string; child: Block }[] };
+  BestBy: { models: number[]; objectives: string[]; full: boolean };
+  CostBoxes: object;
+  PrevalenceControl: { model: number };
+  Icons: { model: number };
+  PairPicker: { optional: boolean };
+  MetricPicker: object;
+  Retune: { model: number; label: string; threshold: WireNumber };
   ThresholdBox: { model: number; label: string };
   Match: { models: [number, number]; options: [string, string][] };
 }

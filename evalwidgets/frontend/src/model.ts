@@ -1,16 +1,18 @@
 /** One model under the current settings: its threshold, its matrix and the numbers that formulas may name. */
 
 import { fromWire, type Points, toWire } from "./description";
-import { type Cell, type Counts, type Matrix, reweighted } from "./metrics/matrix";
+import { CELLS, type Counts, type Matrix, reweighted } from "./metrics/matrix";
 import type { Goal, ModelWire, Store } from "./store";
-import { least, type OperatingPoint, Sweep } from "./sweep";
+import { type OperatingPoint, Sweep } from "./sweep";
 
 export type Variables = Record<string, number>;
 
-const CELLS: Cell[] = ["tp", "fp", "fn", "tn"];
 const NEAR_CHEAPEST = 0.05;
 
+let made = 0;
+
 export class Model {
+  private readonly serial = made++;
   readonly sweep: Sweep | null;
   private along: { basis: string; variables: Variables[] } | null = null;
 
@@ -26,14 +28,18 @@ export class Model {
     return fromWire(this.store.get("thresholds")[this.index] ?? null);
   }
 
-  /** Moving a threshold leaves what-if mode. A `goal` records that it was chosen on these rows. */
-  setThreshold(threshold: number, goal?: Goal): void {
-    const wire = toWire(threshold);
+  /** Moving a threshold leaves what-if mode. */
+  setThreshold(threshold: number): void {
     this.store.set({
-      thresholds: this.store.get("thresholds").with(this.index, wire),
+      thresholds: this.store.get("thresholds").with(this.index, toWire(threshold)),
       ...(this.edited && { edit: null }),
-      ...(goal && { tuned: this.store.get("tuned").with(this.index, { threshold: wire, goal }) }),
     });
+  }
+
+  /** Move to a threshold that was chosen on these rows. With a `goal`, Python will look for a better one. */
+  tune(threshold: number, goal: Goal | null): void {
+    this.setThreshold(threshold);
+    this.store.set({ tuned: this.store.get("tuned").with(this.index, { threshold: toWire(threshold), goal }) });
   }
 
   /** The threshold's point. Between the points of a thinned sweep it is a neighbour until Python has counted. */
@@ -76,26 +82,39 @@ export class Model {
 
   /** What the curves depend on: they are worked out again only when this changes. */
   get basis(): string {
-    return JSON.stringify([this.store.get("costs"), this.store.get("prevalence")]);
+    return JSON.stringify([this.serial, this.store.get("costs"), this.store.get("prevalence")]);
   }
 
   variables(at: Points): Variables[] {
     const edited = this.edited;
     if (edited && (at === "edited" || at === "shown")) return [this.variablesOf(edited, null)];
     if (at === "edited") return [];
-    if (at === "current" || at === "shown") {
-      return [{ ...this.variablesOf(this.countsAt(this.point), this.point), threshold: this.threshold }];
+    if (at === "current" || at === "shown" || at === "counted") {
+      const prevalence = at === "counted" ? null : undefined;
+      return [{ ...this.variablesOf(this.countsAt(this.point), this.point, prevalence), threshold: this.threshold }];
     }
     const all = this.alongSweep();
     if (at === "all") return all;
+    if (at === "steps") return this.asSteps(all);
     if (at === "hull") return all.filter((_, index) => this.sweep?.points[index]?.hull);
     if (at === "nobody") return all.slice(0, 1);
     if (at === "everybody") return all.slice(-1);
-    const cheapest = least(all, (each) => each.cost as number);
-    if (!cheapest || at === "cheapest") return cheapest ? [cheapest] : [];
-    const cost = cheapest.cost as number;
-    const near = (each: Variables) => (each.cost as number) <= cost + NEAR_CHEAPEST * Math.abs(cost);
-    return all.slice(all.findIndex(near), all.findLastIndex(near) + 1);
+    const costs = all.map((each) => each.cost as number);
+    const lowest = Math.min(...costs);
+    const best = costs.findIndex((cost) => cost <= lowest + 1e-13 * Math.abs(lowest));
+    if (at === "cheapest") return all.slice(best, best + 1);
+    const dear = (cost: number) => cost > lowest + NEAR_CHEAPEST * Math.abs(lowest);
+    const after = costs.findIndex((cost, index) => index > best && dear(cost));
+    const before = costs.findLastIndex((cost, index) => index < best && dear(cost));
+    return this.asSteps(all.slice(before + 1, after < 0 ? undefined : after));
+  }
+
+  private asSteps(points: Variables[]): Variables[] {
+    const farEnd = -(this.sweep as Sweep).nobody.threshold;
+    return points.flatMap((each) => [
+      each,
+      { ...each, threshold: Number.isNaN(each.beyond) ? farEnd : (each.beyond as number) },
+    ]);
   }
 
   private alongSweep(): Variables[] {
@@ -106,8 +125,11 @@ export class Model {
     return this.along.variables;
   }
 
-  private variablesOf(real: Counts, point: OperatingPoint | null): Variables {
-    const prevalence = this.store.get("prevalence");
+  private variablesOf(
+    real: Counts,
+    point: OperatingPoint | null,
+    prevalence = this.store.get("prevalence"),
+  ): Variables {
     const costs = this.store.get("costs");
     const counts = prevalence === null ? real : reweighted(real, prevalence);
     const [positives, negatives] = [counts.tp + counts.fn, counts.fp + counts.tn];

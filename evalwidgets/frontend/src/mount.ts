@@ -21,7 +21,8 @@ function containKeys(event: KeyboardEvent): void {
   if (!forHost) event.stopPropagation();
 }
 
-export function mount(element: HTMLElement, { subject, view, store, stylesheet }: Page, signal?: AbortSignal): void {
+/** Returns a function that puts new data behind the view. */
+export function mount(element: HTMLElement, { subject, view, store, stylesheet }: Page, signal?: AbortSignal) {
   const root = document.createElement("div");
   root.className = "ew";
   root.addEventListener("keydown", containKeys);
@@ -48,6 +49,10 @@ export function mount(element: HTMLElement, { subject, view, store, stylesheet }
     width: root.clientWidth || 900,
     draw,
     redraw,
+    forgetLocals() {
+      locals.clear();
+      redraw();
+    },
     local<State>(key: string, create: () => State) {
       if (!locals.has(key)) locals.set(key, create());
       return locals.get(key) as State;
@@ -69,4 +74,9 @@ export function mount(element: HTMLElement, { subject, view, store, stylesheet }
   });
   store.subscribe(redraw);
   redraw();
+  return (replacement: Subject) => {
+    context.scene = new Scene(replacement, view.metrics, store);
+    context.answers.forget();
+    redraw();
+  };
 }

@@ -39,23 +39,31 @@ function asker(view: AnyModel): NonNullable<Store["ask"]> {
 }
 
 function show(element: HTMLElement, state: AnyModel, view: AnyModel, signal: AbortSignal): void {
-  const subject = state.get("_subject");
-  const own: string[] = view.get("_own_settings");
-  const owner = (key: string) => (own.includes(key) ? view : state);
+  const ownTraits: Record<string, string> = view.get("_own_settings");
+  const owner = (key: string) => (key in ownTraits ? view : state);
+  const trait = (key: string) => ownTraits[key] ?? key;
   const saveState = throttledSave(state);
   const store: Store = {
-    get: (key) => owner(key).get(key),
+    get: (key) => owner(key).get(trait(key)),
     set(changes: Partial<Settings>) {
-      for (const [key, value] of Object.entries(changes)) owner(key).set(key, value);
+      for (const [key, value] of Object.entries(changes)) owner(key).set(trait(key), value);
       saveState();
       view.save_changes();
     },
     subscribe(listener) {
-      for (const key of [...own, ...Object.keys(subject.start)]) owner(key).on(`change:${key}`, listener);
+      const keys = Object.keys({ ...ownTraits, ...state.get("_subject").start });
+      for (const key of keys) owner(key).on(`change:${trait(key)}`, listener);
     },
     ask: asker(view),
   };
-  mount(element, { subject, view: view.get("_panel"), store, stylesheet: state.get("_stylesheet") }, signal);
+  const page = {
+    subject: state.get("_subject"),
+    view: view.get("_panel"),
+    store,
+    stylesheet: state.get("_stylesheet"),
+  };
+  const replaceSubject = mount(element, page, signal);
+  state.on("change:_subject", () => replaceSubject(state.get("_subject")));
 }
 
 export default { initialize: () => ({ show }) };

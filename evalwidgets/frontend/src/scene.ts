@@ -48,13 +48,20 @@ export class Scene {
   private phrase({ name, model: index, at }: Phrase): string {
     const model = this.model(index);
     if (name === "baseline_warning") return baselineWarning(model.matrix);
-    const [variables] = model.variables(at);
-    if (!model.sweep || !variables) return "";
-    const threshold = variables.threshold as number;
-    const text = model.sweep.describe(threshold, (at === "current" ? model.point : variables) as OperatingPoint);
-    if (name === "threshold") return text;
-    if (threshold === model.sweep.nobody.threshold) return "flag nobody";
-    return `${model.sweep.sign > 0 ? "≥" : "≤"} ${text}`;
+    if (name === "unweighted") return this.store.get("prevalence") === null ? "" : "at the rows' own prevalence";
+    const { sweep } = model;
+    const points = model.variables(at) as OperatingPoint[];
+    const [first] = points;
+    if (!sweep || !first) return "";
+    const text = (point: OperatingPoint) =>
+      sweep.describe(point.threshold, at === "current" ? (model.point as OperatingPoint) : point);
+    if (name === "threshold") return text(first);
+    if (name === "span") {
+      // Each point stands twice, first at its own threshold.
+      const ends = [first, points.at(-2) as OperatingPoint].sort((one, other) => one.threshold - other.threshold);
+      return [...new Set(ends.map(text))].join(" to ");
+    }
+    return first.threshold === sweep.nobody.threshold ? "flag nobody" : `${sweep.sign > 0 ? "≥" : "≤"} ${text(first)}`;
   }
 
   rule(model: number): string {
@@ -63,6 +70,7 @@ export class Scene {
 
   holds({ condition, model: index }: Block<"When">): boolean {
     const model = this.model(index);
+    if (condition === "listing") return this.store.get("tab") === "rows";
     if (condition === "reweighted") return this.store.get("prevalence") !== null;
     if (condition === "edited" || model.edited) return condition === "edited" && model.edited !== null;
     const threshold = this.store.get("thresholds")[index];
@@ -89,6 +97,8 @@ export class Scene {
     });
     return channels.map((channel) => {
       if (channel === null) return [];
+      // A threshold may be infinite, which a formula would take for undefined.
+      if ("tree" in channel && channel.tree === "threshold") return rows.map((row) => row.threshold as number);
       if (!Array.isArray(channel)) return rows.map(compile(channel.tree));
       return rows.map((_, row) => fromWire(channel[channel.length === 1 ? 0 : row] ?? null));
     });

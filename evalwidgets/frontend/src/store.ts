@@ -1,7 +1,7 @@
 /** All that the views know of their host: settings to get, set and watch, and perhaps a Python to ask. */
 
 import type { Block, WireNumber } from "./description";
-import type { Counts, Metric } from "./metrics/matrix";
+import type { Cell, Counts, Metric } from "./metrics/matrix";
 import type { SweepWire } from "./sweep";
 
 export interface Goal {
@@ -12,11 +12,12 @@ export interface Goal {
 /** What linked views share. */
 export interface Shared {
   thresholds: WireNumber[];
-  /** For each model, the last threshold that was chosen on these rows, and what for. */
-  tuned: ({ threshold: WireNumber; goal: Goal } | null)[];
+  /** For each model, the last threshold that was chosen on these rows; with its goal if Python may find a better. */
+  tuned: ({ threshold: WireNumber; goal: Goal | null } | null)[];
   edit: { model: number; counts: number[][] } | null;
   costs: Counts;
   prevalence: number | null;
+  selection: { part: string; models: number[]; page: number } | null;
   /** Python's counts for thresholds that lie between the points of a thinned sweep. */
   exact: (Record<string, WireNumber> | null)[];
 }
@@ -27,6 +28,9 @@ export interface Display {
   medical: boolean;
   metric: string | null;
   all_metrics: boolean;
+  tab: string | null;
+  pair: (string | null)[] | null;
+  goal: Goal;
 }
 
 export type Settings = Shared & Display;
@@ -41,10 +45,12 @@ export interface ModelWire {
   counts: Counts | null;
 }
 
-/** The data behind the views. It never changes. */
+/** The data behind the views. */
 export interface Subject {
   models: ModelWire[];
   start: Shared;
+  /** The name of the amount, for each cell whose cost is a value a row. */
+  row_costs: Partial<Record<Cell, string>>;
 }
 
 export interface Question {

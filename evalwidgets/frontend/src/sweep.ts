@@ -6,6 +6,8 @@ export interface SweepWire {
   columns: string[];
   /** The columns one after another as little-endian float64: raw from a kernel, base64 in a report. */
   values: DataView | string;
+  /** Whether every threshold is here, and not a subset. */
+  complete: boolean;
   greater_is_positive: boolean;
   /** Bits in the scores' significand: 24 for float32. */
   precision: number;

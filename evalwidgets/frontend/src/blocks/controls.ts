@@ -9,16 +9,21 @@ import type { Model } from "../model";
 import { least, type OperatingPoint, type Sweep } from "../sweep";
 import { numberBox, problemNote, readNumber } from "./number_box";
 
-export function button({ label, changes }: Block<"Button">, { scene }: Context): Child {
-  return h("button", { class: "ew-button", onclick: () => scene.store.set(changes) }, label);
+export function button({ label, changes, pressed }: Block<"Button">, { scene }: Context): Child {
+  const state = { disabled: Object.keys(changes).length === 0, "aria-pressed": pressed !== null && `${pressed}` };
+  return h("button", { class: "ew-button", ...state, onclick: () => scene.store.set(changes) }, label);
 }
 
-export function retune({ model, label, threshold, goal }: Block<"Retune">, { scene }: Context): Child {
-  return h(
-    "button",
-    { class: "ew-button", onclick: () => scene.model(model).setThreshold(fromWire(threshold), goal) },
-    label,
-  );
+export function reset(_: Block<"Reset">, { scene, forgetLocals }: Context): Child {
+  const onclick = () => {
+    scene.store.set(scene.subject.start);
+    forgetLocals();
+  };
+  return h("button", { class: "ew-button", onclick }, "Reset");
+}
+
+export function retune({ model, label, threshold }: Block<"Retune">, { scene }: Context): Child {
+  return h("button", { class: "ew-button", onclick: () => scene.model(model).tune(fromWire(threshold), null) }, label);
 }
 
 export function select(
@@ -115,5 +120,33 @@ export function match({ models, options }: Block<"Match">, context: Context): Ch
     choices.map(({ text }, index) => [`${index}`, text]),
     (index) => choices[Number(index)]?.act(),
     context,
+  );
+}
+
+export function pairPicker({ optional }: Block<"PairPicker">, { scene }: Context): Child {
+  const names = scene.models.map((model) => model.wire.name);
+  const [a = 0, b = 1] = scene.store.get("pair")?.map((name) => (name === null ? -1 : names.indexOf(name))) ?? [];
+  const options = names.map((name, index): [string, string] => [`${index}`, name]);
+  const choose = (...pair: number[]) => scene.store.set({ pair: pair.map((index) => names[index] ?? null) });
+  const others = options.filter(([index]) => Number(index) !== a);
+  return h(
+    "div",
+    { class: "ew-controls" },
+    h("span", {}, "Show"),
+    select("Model A", `${a}`, options, (chosen) => choose(Number(chosen), Number(chosen) === b ? a : b)),
+    h("span", {}, "against"),
+    select("Model B", `${b}`, optional ? [...others, ["-1", "nothing: see it alone"]] : others, (chosen) =>
+      choose(a, Number(chosen)),
+    ),
+  );
+}
+
+export function metricPicker(_: Block<"MetricPicker">, context: Context): Child {
+  const { metrics, store } = context.scene;
+  const options = metrics.map((metric): [string, string] => [metric.key, metric.label]);
+  return h(
+    "div",
+    { class: "ew-controls" },
+    menu("Compare another metric…", options, (metric) => store.set({ metric }), context),
   );
 }

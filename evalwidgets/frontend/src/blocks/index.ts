@@ -4,8 +4,10 @@ import { drawChart } from "../chart/chart";
 import type { Context } from "../context";
 import type { Block, BlockType } from "../description";
 import type { Child } from "../dom";
-import { button, match, retune, thresholdBox } from "./controls";
-import { card, needsRows, note, query, row, stack } from "./layout";
+import { bestBy } from "./best_by";
+import { costBoxes, icons, prevalenceControl } from "./conditions";
+import { button, match, metricPicker, pairPicker, reset, retune, thresholdBox } from "./controls";
+import { card, needsRows, note, query, row, stack, tabs, toolbar } from "./layout";
 import { matrix } from "./matrix";
 import { metrics } from "./metrics";
 import { figures, shares, table } from "./table";
@@ -28,6 +30,15 @@ const DRAWERS: { [Type in BlockType]: (block: Block<Type>, context: Context) => 
   Retune: retune,
   ThresholdBox: thresholdBox,
   Match: match,
+  Reset: reset,
+  Toolbar: toolbar,
+  Tabs: tabs,
+  BestBy: bestBy,
+  CostBoxes: costBoxes,
+  PrevalenceControl: prevalenceControl,
+  Icons: icons,
+  PairPicker: pairPicker,
+  MetricPicker: metricPicker,
 };
 
 export function draw<Type extends BlockType>(block: Block<Type>, context: Context): Child {

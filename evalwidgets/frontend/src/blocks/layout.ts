@@ -1,7 +1,7 @@
 /** Blocks that hold other blocks or plain words. */
 
 import { naturalHeight } from "../chart/chart";
-import type { Context } from "../context";
+import { type Context, color } from "../context";
 import type { Block } from "../description";
 import { type Child, h } from "../dom";
 
@@ -26,11 +26,11 @@ export function card({ title, subtitle, controls, children }: Block<"Card">, con
   );
 }
 
-export function stack({ children, heading }: Block<"Stack">, context: Context): Child {
+export function stack({ children, heading, color: tone }: Block<"Stack">, context: Context): Child {
   return h(
     "div",
     { class: "ew-stack" },
-    heading && h("div", { class: "ew-subheading" }, heading),
+    heading && h("div", { class: "ew-subheading", style: `color:${color(tone)}` }, heading),
     all(children, { ...context, chartHeight: undefined }),
   );
 }
@@ -96,4 +96,46 @@ export function query(block: Block<"Query">, context: Context): Child {
       !live &&
       h("div", { class: "ew-note ew-caution" }, `The dimmed figures need the rows. They hold for ${answer.holds_for}.`),
   );
+}
+
+export function toolbar({ children }: Block<"Toolbar">, context: Context): Child {
+  return h("div", { class: "ew-controls" }, all(children, context));
+}
+
+export function tabs(block: Block<"Tabs">, context: Context): Child {
+  const { store } = context.scene;
+  const count = block.tabs.length;
+  const open = Math.max(
+    block.tabs.findIndex(({ key }) => key === store.get("tab")),
+    0,
+  );
+  const onkeydown = (event: KeyboardEvent) => {
+    const next = { ArrowRight: open + 1, ArrowLeft: open + count - 1, Home: 0, End: count - 1 }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    const tab = (event.currentTarget as HTMLElement).children[next % count] as HTMLElement;
+    tab.focus();
+    tab.click();
+  };
+  const { label, child } = block.tabs[open] as (typeof block.tabs)[number];
+  return [
+    h(
+      "div",
+      { class: "ew-tabs", role: "tablist", onkeydown },
+      block.tabs.map(({ key, label }, index) =>
+        h(
+          "button",
+          {
+            role: "tab",
+            "aria-selected": `${index === open}`,
+            tabindex: index === open ? 0 : -1,
+            "data-label": label,
+            onclick: () => store.set({ tab: key }),
+          },
+          label,
+        ),
+      ),
+    ),
+    h("div", { role: "tabpanel", "aria-label": label }, context.draw(child, context)),
+  ];
 }

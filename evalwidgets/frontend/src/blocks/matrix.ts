@@ -4,13 +4,14 @@ import type { Context } from "../context";
 import type { Block } from "../description";
 import { type Child, h } from "../dom";
 import { formatCount, formatPercent } from "../metrics/format";
-import { type Cell, type Counts, reweighted } from "../metrics/matrix";
+import { type Cell, type Counts, shownCounts } from "../metrics/matrix";
 import type { Model } from "../model";
 import type { Display, Shared } from "../store";
 import { select } from "./controls";
 import { numberBox, problemNote, readCount } from "./number_box";
 
-const NAMES: Record<Cell, string> = {
+export const CELL_COLORS = { tp: "positive", fp: "negative-pale", fn: "positive-pale", tn: "negative" };
+export const CELL_NAMES: Record<Cell, string> = {
   tp: "True positives",
   fp: "False positives",
   fn: "False negatives",
@@ -44,31 +45,30 @@ function strips(medical: boolean): { rows: Strip[]; columns: Strip[] } {
   return medical ? { rows: predicted.reverse(), columns: actual.reverse() } : { rows: actual, columns: predicted };
 }
 
-/** Edits of one model's matrix, and the way back through them. A new threshold starts a new history. */
+/** Edits of one model's matrix, and the way back through them. A change from anywhere else ends the history. */
 function editor(model: Model, { scene: { store }, local }: Context) {
-  const history = local(`history ${model.index}`, () => ({
-    threshold: model.threshold,
-    steps: [] as Shared["edit"][],
-  }));
-  if (!Object.is(history.threshold, model.threshold)) Object.assign(history, { threshold: model.threshold, steps: [] });
-  const remember = () => history.steps.push(store.get("edit"));
+  const now = () => JSON.stringify([store.get("thresholds")[model.index], store.get("edit")]);
+  const history = local(`history ${model.index}`, () => ({ left: now(), steps: [] as Shared["edit"][] }));
+  if (history.left !== now()) Object.assign(history, { left: now(), steps: [] });
+  const change = (edit: Shared["edit"]) => {
+    store.set({ edit });
+    history.left = now();
+  };
   return {
     canUndo: history.steps.length > 0,
     set(cell: Cell, count: number, continuing: boolean) {
-      if (!continuing) remember();
+      if (!continuing) history.steps.push(store.get("edit"));
       const { tp, fp, fn, tn }: Counts = { ...model.matrix.counts, [cell]: count };
-      store.set({
-        edit: {
-          model: model.index,
-          counts: [
-            [tn, fp],
-            [fn, tp],
-          ],
-        },
+      change({
+        model: model.index,
+        counts: [
+          [tn, fp],
+          [fn, tp],
+        ],
       });
     },
     undo() {
-      if (history.steps.length) store.set({ edit: history.steps.pop() ?? null });
+      if (history.steps.length) change(history.steps.pop() ?? null);
     },
   };
 }
@@ -95,11 +95,11 @@ function toolbar(edits: ReturnType<typeof editor>, { scene: { store } }: Context
   );
 }
 
-export function matrix({ model: index, compact }: Block<"Matrix">, context: Context): Child {
+export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, context: Context): Child {
   const { scene } = context;
   const model = scene.model(index);
   const { counts: real, prevalence, labels } = model.matrix;
-  const counts: Counts = prevalence === null ? real : reweighted(real, prevalence);
+  const counts = shownCounts(model.matrix);
   const { rows, columns } = strips(scene.store.get("medical"));
   const normalize = scene.store.get("normalize");
   const outlined = compact ? [] : (scene.metric(scene.store.get("metric"))?.cells ?? []);
@@ -114,30 +114,38 @@ export function matrix({ model: index, compact }: Block<"Matrix">, context: Cont
     const { input, problem } = numberBox(
       {
         id: `${index} ${cell}`,
-        label: NAMES[cell],
+        label: CELL_NAMES[cell],
         text,
         read: readCount,
         commit: (count, continuing) => edits.set(cell, count, continuing),
         step: (by) => edits.set(cell, Math.max(0, real[cell] + by), false),
         eager: true,
+        takeBack: edits.undo,
         // Rescaled counts are not counts of rows, so there is nothing in them to edit.
         attributes: { class: "ew-count", inputmode: "numeric", disabled: prevalence !== null },
       },
       context,
     );
-    if (problem) problems.push(`${NAMES[cell]}: ${problem}`);
+    if (problem) problems.push(`${CELL_NAMES[cell]}: ${problem}`);
     return input;
   };
   const tile = (row: Strip, column: Strip) => {
     const cell = row.cells.find((each) => column.cells.includes(each)) as Cell;
     const whole = normalize === "all" ? everything : sum((row.axis === normalize ? row : column).cells);
-    const caption = compact ? cell.toUpperCase() : [NAMES[cell], ERROR_TYPES[cell]].filter(Boolean).join(" · ");
+    const caption = compact ? cell.toUpperCase() : [CELL_NAMES[cell], ERROR_TYPES[cell]].filter(Boolean).join(" · ");
+    const lists = lists_rows && !model.edited;
+    const list = (event: MouseEvent) => {
+      if (event.target instanceof HTMLInputElement) return;
+      scene.store.set({ selection: { part: cell, models: [index], page: 0 }, tab: "rows" });
+    };
     return h(
       "div",
-      { class: `ew-tile ew-${cell}${outlined.includes(cell) ? " ew-outlined" : ""}` },
+      { class: `ew-tile ew-${cell}${outlined.includes(cell) ? " ew-outlined" : ""}`, onclick: lists && list },
       normalize && h("span", { class: "ew-share" }, whole > 0 ? formatPercent(counts[cell] / whole) : "–"),
       entry(cell),
-      h("span", { class: "ew-caption" }, caption),
+      lists
+        ? h("button", { class: "ew-caption", title: "List these rows" }, caption)
+        : h("span", { class: "ew-caption" }, caption),
     );
   };
   const heading = ({ axis, label }: Strip, side: string) =>

@@ -13,6 +13,8 @@ export interface NumberBox {
   commit(value: number, continuing: boolean): void;
   /** Commit with every keystroke, rather than on Enter or leaving the box. */
   eager?: boolean;
+  /** Undo what an eager entry has committed, when Escape abandons it. */
+  takeBack?(): void;
   step?(by: number): void;
   attributes?: Attributes;
 }
@@ -89,8 +91,10 @@ export function numberBox(box: NumberBox, { local, redraw }: Context): { input: 
     onkeydown(event: KeyboardEvent) {
       const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
       if (event.key === "Enter") finish();
-      else if (event.key === "Escape") drop();
-      else if (by && box.step) {
+      else if (event.key === "Escape") {
+        if (draft.committed) box.takeBack?.();
+        drop();
+      } else if (by && box.step) {
         event.preventDefault();
         drop();
         box.step(event.shiftKey ? 10 * by : by);

@@ -113,7 +113,7 @@ export function shares({ segments }: Block<"Shares">, { scene, width }: Context)
       { class: "ew-key" },
       parts.map(
         ({ tag, text, color: tone, fits, onclick }) =>
-          !fits && h(tag, { onclick }, h("i", { style: `background:${color(tone)}` }), text),
+          !fits && h(tag, { onclick }, h("i", { class: "ew-swatch", style: `background:${color(tone)}` }), text),
       ),
     ),
   );

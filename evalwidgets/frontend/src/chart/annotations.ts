@@ -49,13 +49,15 @@ export function ruleEnds([xs, ys]: number[][], frame: Frame): [number[], number[
       ];
 }
 
-export function handleRule(mark: Rule, value: number, slider: Attributes, { scene, frame }: Canvas): VNode {
+export function handleRule(mark: Rule, value: number, slider: Attributes, { scene, frame, labels }: Canvas): VNode {
   const x = clamp(frame.x(value), frame.left, frame.right);
-  const text = scene.words(mark.label);
+  const beyond = Number.isFinite(value) ? frame.x(value) - x : 0;
+  const text = `${beyond < -1 ? "← " : ""}${scene.words(mark.label)}${beyond > 1 ? " →" : ""}`;
   const width = Math.max(textWidth(text, true) + 20, 44);
   const left = clamp(x - width / 2, frame.left - INSET, frame.right + INSET - width);
   const y = frame.top - 26;
   const [before, after] = mark.sides;
+  const gaps = labels.crossedBy(x).map((box) => `V${box.y}M${x} ${box.y + box.height}`);
   return h(
     "g",
     {},
@@ -63,7 +65,7 @@ export function handleRule(mark: Rule, value: number, slider: Attributes, { scen
       h("text", { class: "ew-side", x: left - 8, y: y + 15, "text-anchor": "end" }, before),
     left + width + 8 + textWidth(after) <= frame.right + INSET &&
       h("text", { class: "ew-side", x: left + width + 8, y: y + 15 }, after),
-    h("line", { class: "ew-cut", x1: x, x2: x, y1: y + 20, y2: frame.bottom }),
+    h("path", { class: "ew-cut", d: `M${x} ${y + 20}${gaps.join("")}V${frame.bottom}` }),
     h("rect", { class: "ew-grip", x: x - HALO, y: frame.top, width: 2 * HALO, height: frame.bottom - frame.top }),
     h(
       "g",
@@ -124,7 +126,8 @@ export function cornerTexts(marks: Text[], { scene, frame, labels }: Canvas): Ch
   return CORNERS.map((corner) => {
     const lines = marks
       .filter((mark) => mark.corner === corner)
-      .map((mark) => ({ mark, label: scene.words(mark.label), detail: scene.words(mark.detail) }));
+      .map((mark) => ({ mark, label: scene.words(mark.label), detail: scene.words(mark.detail) }))
+      .filter(({ label, detail }) => label || detail);
     if (!lines.length) return null;
     const width = Math.max(...lines.map(({ label, detail }) => textWidth(label, true) + textWidth(` ${detail}`)));
     const height = lines.length * LINE_HEIGHT;

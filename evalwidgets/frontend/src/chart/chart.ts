@@ -76,7 +76,7 @@ function axes(chart: Chart, xs: Fitted, ys: Fitted, frame: Frame, width: number)
 /** The height that a chart takes at this width, margins included. */
 export function naturalHeight(chart: Chart, width: number): number {
   const inner = (width - MARGIN.left - MARGIN.right) * chart.aspect;
-  return Math.round(Math.max(200, Math.min(inner, TALLEST))) + MARGIN.top + MARGIN.bottom;
+  return Math.round(Math.max(220, Math.min(inner, TALLEST))) + MARGIN.top + MARGIN.bottom;
 }
 
 function layOut(chart: Chart, xs: Fitted, ys: Fitted, width: number, height: number): Frame {

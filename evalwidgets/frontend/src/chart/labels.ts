@@ -76,6 +76,12 @@ export class Labels {
     return spots;
   }
 
+  /** The labels that a vertical line would strike through, from the top. */
+  crossedBy(x: number): Box[] {
+    const crossed = this.taken.filter((box) => box.height >= LINE_HEIGHT && box.x < x && x < box.x + box.width);
+    return crossed.sort((one, other) => one.y - other.y);
+  }
+
   take(box: Box): void {
     this.taken.push(box);
   }

@@ -1,0 +1,101 @@
+"""Charts for choosing a threshold: metrics and cost along the scores, and what prevalence does."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evalwidgets.charts.curves import ENDS, FLAGGED, UNIT, Series, roc_chart, traces
+from evalwidgets.charts.description import Axis, Band, Chart, Line, Mark, Phrase, Point, Points, Rule, Value
+from evalwidgets.charts.score_axis import score_bins
+from evalwidgets.charts.theme import model_color
+from evalwidgets.core.metrics import Metric
+
+_MEAN_COST = Axis("Mean cost a row")
+_RAREST = 1e-4
+_PREVALENCE_TICKS = ((0.001, "0.1%"), (0.01, "1%"), (0.1, "10%"), (0.5, "50%"), (0.9, "90%"), (0.99, "99%"))
+
+
+def threshold_rule(model: int) -> Rule:
+    """The line to drag on a chart whose x is the score."""
+    return Rule(model=model, x="threshold", handle=True, label=(Phrase("threshold", model),))
+
+
+def _along_scores(title: str, series: Series, y: Axis, marks: Sequence[Mark]) -> Chart:
+    axis = score_bins(series.evaluation._sweep, "Threshold").axis
+    return Chart(title, axis, y, (*marks, threshold_rule(series.index)), aspect=0.7, drag="x")
+
+
+def threshold_chart(series: Series, metrics: Sequence[Metric]) -> Chart:
+    """Some metrics against the threshold."""
+    marks: list[Mark] = []
+    for place, metric in enumerate(metrics):
+        model, color = series.index, model_color(place)
+        marks += [
+            Line(model=model, at="steps", x="threshold", y=metric, color=color, label=metric.short_label),
+            Point(model=model, x="threshold", y=metric, color=color),
+        ]
+    unit = all(metric.bounds == UNIT for metric in metrics)
+    return _along_scores("Metrics against the threshold", series, Axis("Value", UNIT if unit else None), marks)
+
+
+def _trivial_costs(model: int) -> list[Mark]:
+    rules: tuple[Points, ...] = ("nobody", "everybody")
+    return [Rule(model=model, at=at, y="cost", color="faint", label=f"flag {at}") for at in rules]
+
+
+def cost_chart(models: Sequence[Series]) -> Chart:
+    """Mean cost against the threshold; or for several models, whose scales may differ, against the share flagged."""
+    model, color = models[0].index, models[0].color
+    if len(models) > 1:
+        optima = [
+            Point(model=each.index, at="cheapest", x="predicted_positive_rate", y="cost", color=each.color, hollow=True)
+            for each in models
+        ]
+        marks = (*_trivial_costs(model), *optima, *traces(models, "predicted_positive_rate", "cost", named=True))
+        return Chart("Cost curves", FLAGGED, _MEAN_COST, marks, drag="x")
+    marks = (
+        Band(model=model, at="near_cheapest", x="threshold", low=-np.inf, high=np.inf, color=color),
+        *_trivial_costs(model),
+        Line(model=model, at="steps", x="threshold", y="cost", color=color),
+        Point(model=model, at="cheapest", x="threshold", y="cost", color=color, hollow=True, label="cheapest"),
+        Point(model=model, x="threshold", y="cost"),
+    )
+    return _along_scores("Cost curve", models[0], _MEAN_COST, marks)
+
+
+def iso_cost_chart(series: Series) -> Chart:
+    """The ROC hull, touched at the cheapest point by the line along which cost stays the same."""
+    model = series.index
+    return roc_chart(
+        [series],
+        Line(model=model, at="hull", x="fpr", y="recall", style="thin", color="muted"),
+        Line(
+            model=model,
+            at="cheapest",
+            data={"along": ENDS},
+            x="along",
+            y="recall + cost_slope * (along - fpr)",
+            style="dashed",
+            color="positive",
+            label="equal cost",
+        ),
+        Point(model=model, at="cheapest", x="fpr", y="recall", color="positive", hollow=True),
+        title="ROC hull with the line of equal cost",
+    )
+
+
+def prevalence_chart(model: int) -> Chart:
+    """Both predictive values against prevalence, with sensitivity and specificity held."""
+    shares = {"p": 1 / (1 + np.geomspace(1 / _RAREST, 1 / 99, 120))}
+    curves = (
+        ("PPV", "precision", "positive", "recall * p / (recall * p + fpr * (1 - p))"),
+        ("NPV", "npv", "negative", "specificity * (1 - p) / (specificity * (1 - p) + fnr * p)"),
+    )
+    marks: list[Mark] = [Rule(model=model, at="shown", x="prevalence", color="faint")]
+    for name, key, color, formula in curves:
+        marks += [
+            Line(model=model, at="shown", data=shares, x="p", y=formula, color=color),
+            Point(model=model, at="shown", x="prevalence", y=key, color=color, label=(f"{name} ", Value(key, model))),
+        ]
+    prevalence = Axis("Prevalence (logit scale)", (_RAREST, 0.99), "logit", _PREVALENCE_TICKS)
+    return Chart("Predictive values against prevalence", prevalence, Axis("Predictive value", UNIT), tuple(marks), 0.7)

@@ -1,0 +1,143 @@
+/** The conditions that a model will be used in: what its outcomes cost, and how common the positives are. */
+
+import { clamp } from "../chart/scales";
+import { type Context, color } from "../context";
+import type { Block } from "../description";
+import { type Child, h } from "../dom";
+import { formatPercent, significant } from "../metrics/format";
+import { type Cell, shownCounts, total } from "../metrics/matrix";
+import { CELL_COLORS, CELL_NAMES } from "./matrix";
+import { numberBox, problemNote, readNumber } from "./number_box";
+
+const swatch = (cell: Cell) => h("i", { class: "ew-swatch", style: `background:${color(CELL_COLORS[cell])}` });
+
+function readCost(entry: string): number | string {
+  const cost = readNumber(entry);
+  return typeof cost === "number" && !(Math.abs(cost) < 1e100) ? "A cost must be finite" : cost;
+}
+
+export function costBoxes(_: Block<"CostBoxes">, context: Context): Child {
+  const { store, subject } = context.scene;
+  const costs = store.get("costs");
+  const problems: string[] = [];
+  const field = (cell: Cell) => {
+    const name = CELL_NAMES[cell].toLowerCase().slice(0, -1);
+    const amount = subject.row_costs[cell];
+    if (amount !== undefined) return h("span", {}, swatch(cell), `${name}: `, h("strong", {}, `each row's ${amount}`));
+    const commit = (cost: number) => store.set({ costs: { ...costs, [cell]: cost } });
+    const { input, problem } = numberBox(
+      {
+        id: `cost ${cell}`,
+        label: `Cost of a ${name}`,
+        text: significant(costs[cell], 12),
+        read: readCost,
+        commit,
+        step: (by) => commit(Number(significant(costs[cell] + by, 12))),
+        eager: true,
+        attributes: { class: "ew-box" },
+      },
+      context,
+    );
+    problems.push(problem);
+    return h("label", {}, swatch(cell), name, input);
+  };
+  const fields = (["fp", "fn", "tp", "tn"] as const).map(field);
+  return [
+    h("div", { class: "ew-controls ew-costs" }, h("strong", {}, "Cost of a"), fields),
+    problemNote(problems.join(" ").trim()),
+  ];
+}
+
+const logit = (share: number) => Math.log10(share / (1 - share));
+
+function readPercent(entry: string): number | string {
+  const percent = readNumber(entry.replace(/%\s*$/, ""));
+  if (typeof percent === "string") return percent;
+  return percent > 0 && percent < 100 ? Number(significant(percent / 100, 14)) : "Prevalence lies between 0% and 100%";
+}
+
+/** Two digits of whichever class is rarer, so that the slider rests on numbers that can be said. */
+function roundShare(share: number): number {
+  const rarer = Number(significant(Math.min(share, 1 - share), 2));
+  return share < 0.5 ? rarer : Number(significant(1 - rarer, 12));
+}
+
+export function prevalenceControl({ model }: Block<"PrevalenceControl">, context: Context): Child {
+  const { store } = context.scene;
+  const { counts, prevalence } = context.scene.model(model).matrix;
+  const own = (counts.tp + counts.fn) / total(counts);
+  if (!(own > 0 && own < 1)) return h("div", { class: "ew-hint" }, "Another prevalence needs rows of both classes.");
+  const shown = prevalence ?? own;
+  const { input, problem } = numberBox(
+    {
+      id: "prevalence",
+      label: "Prevalence in percent",
+      text: significant(100 * shown, prevalence === null ? 3 : 12),
+      read: readPercent,
+      commit: (share) => store.set({ prevalence: share }),
+      attributes: { class: "ew-box" },
+    },
+    context,
+  );
+  return h(
+    "div",
+    { class: "ew-controls ew-prevalence" },
+    h("strong", {}, "Prevalence"),
+    h("input", {
+      type: "range",
+      min: -4,
+      max: 2,
+      step: 0.05,
+      value: (Math.round(20 * clamp(logit(shown), -4, 2)) / 20).toString(),
+      "aria-label": "Prevalence",
+      "aria-valuetext": formatPercent(shown),
+      oninput: (event: Event) =>
+        store.set({ prevalence: roundShare(1 / (1 + 10 ** -Number((event.target as HTMLInputElement).value))) }),
+    }),
+    h("label", {}, input, " %"),
+    h(
+      "button",
+      { class: "ew-button", disabled: prevalence === null, onclick: () => store.set({ prevalence: null }) },
+      `Real: ${formatPercent(own)}`,
+    ),
+    problemNote(problem),
+  );
+}
+
+const ICONS_ACROSS = 40;
+const ICON_ORDER: Cell[] = ["tp", "fn", "fp", "tn"];
+
+/** Rounding the running total, and not each part, makes the parts add up to 1,000. */
+export function icons({ model }: Block<"Icons">, { scene }: Context): Child {
+  const counts = shownCounts(scene.model(model).matrix);
+  let [running, end] = [0, 0];
+  const parts = ICON_ORDER.map((cell) => {
+    const start = end;
+    running += counts[cell];
+    end = Math.floor((1000 * running) / (total(counts) || 1) + 0.5);
+    return { cell, start, size: end - start };
+  });
+  const square = (place: number) => `M${place % ICONS_ACROSS} ${Math.floor(place / ICONS_ACROSS)}h.8v.8h-.8z`;
+  return h(
+    "div",
+    { class: "ew-stack" },
+    h("div", { class: "ew-subheading" }, "Out of 1,000"),
+    h(
+      "svg",
+      { class: "ew-icons", viewBox: `0 0 ${ICONS_ACROSS} ${1000 / ICONS_ACROSS}`, "aria-hidden": "true" },
+      parts.map(({ cell, start, size }) =>
+        h("path", {
+          fill: color(CELL_COLORS[cell]),
+          d: Array.from({ length: size }, (_, index) => square(start + index)).join(""),
+        }),
+      ),
+    ),
+    h(
+      "div",
+      { class: "ew-key" },
+      parts.map(({ cell, size }) =>
+        h("span", {}, swatch(cell), `${CELL_NAMES[cell].toLowerCase()} `, h("strong", {}, `${size}`)),
+      ),
+    ),
+  );
+}

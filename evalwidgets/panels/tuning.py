@@ -1,0 +1,110 @@
+"""Thresholds chosen for a goal, and how much of their promise holds on rows that did not choose them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evalwidgets.charts.curves import shorten
+from evalwidgets.charts.theme import model_color
+from evalwidgets.core.costs import Costs
+from evalwidgets.core.formatting import format_metric
+from evalwidgets.core.tuning import TunedThreshold
+from evalwidgets.panels.blocks import Block, Column, Entry, Note, Query, Stack, Table
+from evalwidgets.panels.scene import Scene, describe_rule, describe_threshold
+from evalwidgets.panels.settings import Goal, Tuning, number_to_wire
+from evalwidgets.panels.subject import Model
+
+OBJECTIVES = ("youden", "accuracy", "f1", "mcc", "cost")
+CONSTRAINED_OBJECTIVES = ("recall", "specificity", "precision")
+_MANY_ROWS = 100_000
+
+
+def goal_options(goal: Goal, scene: Scene) -> dict[str, Any]:
+    """A goal as `best_threshold` takes it."""
+    objective = scene.costs if goal["objective"] == "cost" else scene.metrics[goal["objective"]]
+    options = {"objective": objective, "prevalence": scene.settings["prevalence"]}
+    if limit := goal["constraint"]:
+        return options | {limit["bound"]: {scene.metrics[limit["metric"]]: limit["value"]}}
+    return options
+
+
+def tuning_figures(tuned: TunedThreshold, objective: object) -> tuple[float, float]:
+    """The objective on the tuning rows and out of fold, with a cost as its mean a row, as the charts give it."""
+    rows = float(tuned.matrix.counts.sum()) if isinstance(objective, Costs) else 1.0
+    return tuned.value / rows, tuned.out_of_fold_value / rows
+
+
+def _line(model: Model, tuned: TunedThreshold, objective: object) -> tuple[Entry, ...]:
+    sweep = model.evaluation._sweep
+    span = (
+        " to ".join(describe_threshold(end, sweep) for end in (tuned.low, tuned.high))
+        if tuned.low <= tuned.high
+        else ""
+    )
+    hoped, fair = tuning_figures(tuned, objective)
+    return (
+        Entry(shorten(model.name, 16), model_color(model.index), bold=True),
+        Entry(describe_rule(tuned.threshold, sweep), bold=True),
+        Entry(span, "muted"),
+        Entry(format_metric(hoped), "muted"),
+        Entry(format_metric(fair), bold=True),
+    )
+
+
+def _limit_notes(goal: Goal, results: Mapping[Model, TunedThreshold], scene: Scene) -> list[Block]:
+    """A constraint that just holds on the tuning rows may not hold on others."""
+    limit, prevalence = goal["constraint"], scene.settings["prevalence"]
+    if limit is None:
+        return []
+    metric, values = scene.metrics[limit["metric"]], []
+    for model, tuned in results.items():
+        matrix = tuned.out_of_fold if prevalence is None else tuned.out_of_fold.at_prevalence(prevalence)
+        values.append(format_metric(matrix.metric(metric)) + (f" for {model.name}" if len(results) > 1 else ""))
+    return [Note(f"{', '.join(values)}.", f"{metric.short_label} out of fold:")]
+
+
+def tuning_results(query: Query, scene: Scene) -> Block:
+    """For each model, the best threshold, its bootstrap range, and the objective in sample and out of fold."""
+    goal = scene.settings["goal"]
+    options = goal_options(goal, scene)
+    models = [scene.subject.models[index] for index in query.models]
+    resamples = 100 if models[0].evaluation.n_rows > _MANY_ROWS else 500
+    results = {model: model.evaluation.tune_threshold(**options, n_resamples=resamples) for model in models}
+    aim = "Mean cost" if goal["objective"] == "cost" else options["objective"].short_label
+    headings = ("Best threshold", "95% of resamples", f"{aim}, same rows", f"{aim}, out of fold")
+    rows = tuple(_line(model, tuned, options["objective"]) for model, tuned in results.items())
+    method = (
+        "Choosing and scoring a threshold on the same rows flatters it. Out of fold, each fifth of the rows is scored "
+        f"at a threshold chosen on the rest: expect that on new rows. The range is from {resamples} resamples."
+    )
+    return Stack(
+        (
+            Table("Best thresholds", (Column("", "left"), *map(Column, headings)), rows),
+            *_limit_notes(goal, results, scene),
+            *(Note(note, f"{model.name}:", "caution") for model, tuned in results.items() for note in tuned.notes),
+            Note(method),
+        )
+    )
+
+
+def tuned_to(scene: Scene, thresholds: Mapping[Model, float]) -> dict[str, Any]:
+    """The changes that move some thresholds and record that they were chosen on these rows."""
+    tuned = list(scene.settings["tuned"])
+    for model, threshold in thresholds.items():
+        tuned[model.index] = Tuning(threshold=number_to_wire(threshold), goal=None)
+    return scene.subject.moved(scene.settings, thresholds) | {"tuned": tuned} if thresholds else {}
+
+
+def refined(scene: Scene) -> dict[str, Any]:
+    """The changes that put the exact best in place of the best that the browser found among its thresholds."""
+    exact = {}
+    for model, tuning in zip(scene.subject.models, scene.settings["tuned"], strict=True):
+        if (
+            not tuning
+            or not (goal := tuning["goal"])
+            or tuning["threshold"] != scene.settings["thresholds"][model.index]
+        ):
+            continue
+        named = {goal["objective"], *([goal["constraint"]["metric"]] if goal["constraint"] else [])}
+        if named <= {"cost", *scene.metrics}:  # Otherwise it is another view's own metric, and that view's to refine.
+            exact[model] = model.evaluation.best_threshold(**goal_options(goal, scene))
+    return tuned_to(scene, exact)

@@ -1,0 +1,70 @@
+"""The dashboard: every view of one model or several, in one widget."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from evalwidgets.core.costs import Costs
+from evalwidgets.panels.blocks import Block, Query
+from evalwidgets.panels.kinds import KINDS
+from evalwidgets.panels.sections import Focus
+from evalwidgets.panels.subject import Result
+from evalwidgets.panels.views import MetricNames, View
+from evalwidgets.widgets.base import ViewWidget
+from evalwidgets.widgets.comparison import SeveralModelsWidget
+from evalwidgets.widgets.single import ModelWidget
+
+
+class DashboardWidget(SeveralModelsWidget, ModelWidget):
+    """Every view of a two-class result under tabs, all following one threshold a model. `explore` makes one.
+
+    Parameters
+    ----------
+    result : Evaluation, Comparison or ConfusionMatrix, optional
+        What to show, unless `link` is given.
+    link : widget, optional
+        Another widget whose data and settings this one shares.
+    threshold, by, costs, prevalence, metrics, tab, pair : optional
+        As for `explore`.
+
+    Attributes
+    ----------
+    threshold, matrix, counts, edited
+        Those of the one model, or of model A.
+    thresholds, matrices : dict
+        Those of every model.
+    costs, prevalence, tab, pair, selection
+        Read them, set them or `observe` them.
+    rows : DataFrame
+        The rows that are listed.
+
+    Examples
+    --------
+    >>> import evalwidgets as ew
+    >>> dashboard = ew.DashboardWidget(ew.evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), tab="gains")
+    >>> dashboard.to_frame().lift.max().item()
+    2.0
+    """
+
+    def __init__(
+        self,
+        result: Result | None = None,
+        *,
+        link: ViewWidget | None = None,
+        threshold: float | Mapping[str, float] | None = None,
+        by: Any = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+        metrics: MetricNames = None,
+        tab: str | None = None,
+        pair: Sequence[str | None] | None = None,
+        layout: Any = None,
+    ) -> None:
+        decision: dict[str, Any] = {"thresholds": threshold, "costs": costs, "prevalence": prevalence}
+        super().__init__(result, link=link, layout=layout, by=by, metrics=metrics, tab=tab, pair=pair, **decision)
+
+    def _lay_out(self, focus: Focus) -> Block:
+        return Query("dashboard", (), ("pair",), focus.keys)
+
+    def _view(self) -> View:
+        focus, usual = super()._view()
+        return View(focus, self.tab if self.tab in KINDS and usual != "matrix" else usual)
