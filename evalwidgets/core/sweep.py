@@ -11,7 +11,7 @@ from evalwidgets.core.columns import Floats, Indices
 from evalwidgets.core.scores import rounded_threshold
 
 
-def _upper_hull(x: Floats, y: Floats) -> Indices:
+def upper_hull(x: Floats, y: Floats) -> Indices:
     """The corners of the upper convex hull of points that rise from left to right."""
     kept = np.arange(len(x))
     while True:  # Drop all dents at once while that pays, then finish point by point.
@@ -91,7 +91,7 @@ class Sweep:
     def _hull(self) -> Indices:
         turns = (self.tp[1:-1] > self.tp[:-2]) & (self.fp[2:] > self.fp[1:-1])
         corners = np.flatnonzero(np.r_[True, turns, True])
-        return corners[_upper_hull(self.fp[corners], self.tp[corners])]
+        return corners[upper_hull(self.fp[corners], self.tp[corners])]
 
     def hull(self) -> Indices:
         """The indices of the ROC curve's convex hull, which holds the cheapest threshold for any costs."""
