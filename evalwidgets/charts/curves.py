@@ -1,5 +1,6 @@
 """Curves that a threshold travels along. Each is a pair of formulas."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,7 @@ from evalwidgets.charts.description import (
     Words,
 )
 from evalwidgets.charts.theme import model_color
+from evalwidgets.charts.ticks import tick_label
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formatting import format_metric, format_range
 
@@ -136,7 +138,19 @@ def precision_recall_chart(models: Sequence[Series]) -> Chart:
     )
 
 
-FLAGGED = Axis("Share of rows flagged", UNIT, percent=True)
+_FLAGGED = Axis("Share of rows flagged", UNIT, percent=True)
+_RARE = 0.1
+
+
+def flagged_axis(models: Sequence[Series]) -> Axis:
+    """The share flagged; on a log scale where positives are so rare that all the action is near zero."""
+    sweep = models[0].evaluation._sweep
+    prevalence = sweep.positives / (sweep.positives + sweep.negatives)
+    if not 0 < prevalence < _RARE:
+        return _FLAGGED
+    shares = [10.0**power for power in range(math.floor(math.log10(prevalence / 3)), 1)]
+    ticks = tuple((share, tick_label(share, percent=True)) for share in shares)
+    return Axis("Share of rows flagged (log scale)", (shares[0], 1.0), "log", ticks)
 
 
 def gains_chart(models: Sequence[Series]) -> Chart:
@@ -148,10 +162,10 @@ def gains_chart(models: Sequence[Series]) -> Chart:
         perfect,
         *traces(models, "predicted_positive_rate", "recall", fill=True, named=True),
     )
-    return Chart("Cumulative gains", FLAGGED, Axis("Share of positives found", UNIT, percent=True), marks, drag="x")
+    return Chart("Cumulative gains", _FLAGGED, Axis("Share of positives found", UNIT, percent=True), marks, drag="x")
 
 
 def lift_chart(models: Sequence[Series]) -> Chart:
     """How many times richer in positives the flagged rows are than all rows."""
     marks = (Rule(y=1.0, color="faint", label="random"), *traces(models, "predicted_positive_rate", "lift", named=True))
-    return Chart("Lift", FLAGGED, Axis("Lift (times better than random)"), marks, aspect=0.7, drag="x")
+    return Chart("Lift", flagged_axis(models), Axis("Lift (times better than random)"), marks, aspect=0.7, drag="x")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evalwidgets.charts.curves import ENDS, FLAGGED, UNIT, Series, roc_chart, traces
+from evalwidgets.charts.curves import ENDS, UNIT, Series, flagged_axis, roc_chart, traces
 from evalwidgets.charts.description import Axis, Band, Chart, Line, Mark, Phrase, Point, Points, Rule, Value
 from evalwidgets.charts.score_axis import score_bins
-from evalwidgets.charts.theme import model_color
 from evalwidgets.core.metrics import Metric
 
-_MEAN_COST = Axis("Mean cost a row")
+_MEAN_COST = Axis("Mean cost a row", headroom=2.5)
+_METRIC_COLORS = ("positive", "negative", "model-4", "model-3", "model-6", "model-7")  # Not those of models A and B.
 _RAREST = 1e-4
 _PREVALENCE_TICKS = ((0.001, "0.1%"), (0.01, "1%"), (0.1, "10%"), (0.5, "50%"), (0.9, "90%"), (0.99, "99%"))
 
@@ -29,7 +29,7 @@ def threshold_chart(series: Series, metrics: Sequence[Metric]) -> Chart:
     """Some metrics against the threshold."""
     marks: list[Mark] = []
     for place, metric in enumerate(metrics):
-        model, color = series.index, model_color(place)
+        model, color = series.index, _METRIC_COLORS[place % len(_METRIC_COLORS)]
         marks += [
             Line(model=model, at="steps", x="threshold", y=metric, color=color, label=metric.short_label),
             Point(model=model, x="threshold", y=metric, color=color),
@@ -52,7 +52,7 @@ def cost_chart(models: Sequence[Series]) -> Chart:
             for each in models
         ]
         marks = (*_trivial_costs(model), *optima, *traces(models, "predicted_positive_rate", "cost", named=True))
-        return Chart("Cost curves", FLAGGED, _MEAN_COST, marks, drag="x")
+        return Chart("Cost curves", flagged_axis(models), _MEAN_COST, marks, drag="x")
     marks = (
         Band(model=model, at="near_cheapest", x="threshold", low=-np.inf, high=np.inf, color=color),
         *_trivial_costs(model),

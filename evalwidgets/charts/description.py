@@ -71,7 +71,10 @@ Words: TypeAlias = str | tuple[str | Value | Phrase, ...]
 
 @dataclass(frozen=True)
 class Axis:
-    """An axis. With no `domain` it fits zero and the marks; with no `ticks` it picks round ones."""
+    """An axis. With no `domain` it fits zero and the marks; with no `ticks` it picks round ones.
+
+    With `headroom`, a fitted y axis rises at most that many times as far as the chart's lowest horizontal rule.
+    """
 
     label: str
     domain: tuple[float, float] | None = None
@@ -79,6 +82,7 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] | None = None
     percent: bool = False
     grid: bool = True
+    headroom: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

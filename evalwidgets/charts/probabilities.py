@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from evalwidgets.charts.curves import ENDS, UNIT, Series, corner_figure, guide
 from evalwidgets.charts.decisions import threshold_rule
 from evalwidgets.charts.description import Axis, Chart, Line, Mark, Phrase, Point, Rule, Text, Value
+from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formatting import format_metric
 
 _NET_BENEFIT = "(tp - fp * threshold / (1 - threshold)) / n"
@@ -14,21 +17,29 @@ def _own_prevalence(model: int) -> Text:
     return Text(label="", detail=(Phrase("unweighted", model),), color="muted", corner="top-right")
 
 
+def reliability(evaluation: Evaluation) -> pd.DataFrame:
+    """Bins of equal size, unless positives are so rare that those would leave the high probabilities unseen."""
+    bins, highest = evaluation.calibration(), evaluation._sweep.thresholds[1]
+    return evaluation.calibration(strategy="uniform") if highest > max(0.5, 2 * bins["predicted"].max()) else bins
+
+
 def calibration_chart(models: Sequence[Series]) -> Chart:
     """How often each predicted probability came true, with an interval on each bin."""
     marks: list[Mark] = [guide(ENDS, ENDS, "calibrated"), _own_prevalence(models[0].index)]
+    reach = 0.0
     for each in models:
-        evaluation, bins = each.evaluation, each.evaluation.calibration()
+        evaluation, bins = each.evaluation, reliability(each.evaluation)
+        reach = max(reach, bins[["predicted", "observed", "high"]].max().max())
         x, y, low, high = (bins[column].to_numpy(float) for column in ("predicted", "observed", "low", "high"))
-        scores = f"Brier {format_metric(evaluation.brier)}", f"log loss {format_metric(evaluation.log_loss)}"
+        scores = f"Brier {format_metric(evaluation.brier)}", f"· log loss {format_metric(evaluation.log_loss)}"
         marks += [
             Line(x=x, y=y, style="thin", color=each.color),
             Point(x=x, y=y, low=low, high=high, color=each.color),
             corner_figure(models, each, *scores, "top-left"),
         ]
-    return Chart(
-        "Reliability curve", Axis("Predicted probability", UNIT), Axis("Share really positive", UNIT), tuple(marks)
-    )
+    domain = (0.0, 1.15 * reach) if 0 < reach < 0.5 else UNIT
+    axes = Axis("Predicted probability", domain), Axis("Share really positive", domain)
+    return Chart("Reliability curve", *axes, tuple(marks))
 
 
 def decision_chart(models: Sequence[Series]) -> Chart:

@@ -23,7 +23,7 @@ def lay_out(block: Block, width: float, height: float | None = None) -> Drawing:
         case Card():
             return _card(block, width)
         case Stack():
-            heading = paragraph(wrap(block.heading, width, _SIZE, bold=True), _SIZE, bold=True)
+            heading = paragraph(wrap(block.heading, width, _SIZE, bold=True), _SIZE, block.color, bold=True)
             body = stacked((lay_out(child, width) for child in block.children), _GAP)
             return stacked([heading, body], 6)
         case Row():

@@ -25,7 +25,7 @@ from evalwidgets.panels.blocks import (
 )
 from evalwidgets.panels.notices import data_notes, describe_rows, threshold_box, threshold_notes
 from evalwidgets.panels.scene import Scene
-from evalwidgets.panels.sections import SECTIONS, USUAL_METRICS, Focus, paired
+from evalwidgets.panels.sections import SECTIONS, USUAL_METRICS, Focus, differences, paired
 
 _MATCHES = (("recall", "sensitivity"), ("specificity", "specificity"), ("predicted_positive_rate", "number flagged"))
 
@@ -113,7 +113,7 @@ def offered_tabs(focus: Focus) -> dict[str, Tab]:
         keys = [key for key in SECTIONS if key != "subgroups" or focus.scene.by is not None]
         return {key: Tab(key, SECTIONS[key][0], SECTIONS[key][1](focus)) for key in keys}
     prevalence = Tab("prevalence", "Prevalence", SECTIONS["prevalence"][1](focus))
-    costs = Stack((CostBoxes(), _cost_figures(focus) if focus.alone else paired(focus, "costs")))
+    costs = Stack((CostBoxes(), _cost_figures(focus) if focus.alone else differences(focus, "costs")))
     tabs = [prevalence, Tab("cost", "Cost", costs)]
     if not focus.alone:
         tabs = [

@@ -77,7 +77,7 @@ def _subgroup_table(scene: Scene, model: Model, keys: Sequence[str], frame: pd.D
     for name, line in frame.iterrows():
         tone = "muted" if line["small"] else "ink"
         triples = [[float(line[key + end]) for end in ("", "_low", "_high")] for key in (*keys, "auc")]
-        spans = [format_range(low, high, 2) for _, low, high in triples]
+        spans = [format_range(low, high) for _, low, high in triples]
         cells = [
             Entry(format_metric(value) + (span and f" ({span})"), tone)
             for (value, _, _), span in zip(triples, spans, strict=True)

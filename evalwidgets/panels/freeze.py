@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evalwidgets.charts.description import CHANNELS, Channel, Chart, Mark, Phrase, tree_of
+from evalwidgets.charts.description import CHANNELS, Channel, Chart, Mark, Phrase, Rule, tree_of
 from evalwidgets.charts.ticks import fit
 from evalwidgets.core.formula import Floats, evaluate
 from evalwidgets.core.metrics import Metric
@@ -52,7 +52,12 @@ def freeze_chart(chart: Chart, scene: Scene) -> Chart:
             [[], *(v for mark in marks for name, v in _channels(mark).items() if CHANNELS[name] == axis)]
         )
 
-    return replace(chart, x=fit(chart.x, along("x")), y=fit(chart.y, along("y")), marks=marks)
+    heights = along("y")
+    if chart.y.headroom:
+        floor = np.nanmin(heights, initial=0)
+        rule = np.nanmin([mark.y for mark in marks if isinstance(mark, Rule) and mark.y is not None])
+        heights = heights.clip(max=floor + chart.y.headroom * (rule - floor)) if rule > floor else heights
+    return replace(chart, x=fit(chart.x, along("x")), y=fit(chart.y, heights), marks=marks)
 
 
 def _freeze_all(children: Iterable[Block], scene: Scene) -> tuple[Block, ...]:

@@ -121,7 +121,7 @@ KINDS: dict[str, Kind] = {
     ),
     "calibration": Kind(
         lambda focus: Plot(probabilities.calibration_chart(focus.series)),
-        _each(lambda _, m: m.evaluation.calibration()),
+        _each(lambda _, m: probabilities.reliability(m.evaluation)),
     ),
     "decision_curve": Kind(
         lambda focus: Plot(probabilities.decision_chart(focus.series)),

@@ -31,13 +31,20 @@ _FORMATS: dict[str, Callable[[float], str]] = {
 }
 
 
+def rough(threshold: float) -> str:
+    """An end of a range of thresholds, which is no rule and needs few digits."""
+    return significant(threshold, 3).replace("inf", "∞")
+
+
 def describe_threshold(threshold: float, sweep: Sweep) -> str:
     """The threshold with as few digits as flag the same rows, so that a printed rule is the true one."""
     if math.isinf(threshold):
-        return "∞" if threshold > 0 else "-∞"
+        return rough(threshold)
     if float(typed := significant(threshold, 6)) == threshold:
         return typed
-    texts = (significant(threshold, digits) for digits in range(3, 18))
+    # Where rounding to the nearest would unflag a row, rounding towards the next score may not.
+    nudge = 5 * 10.0 ** math.floor(math.log10(abs(threshold))) * (1 if sweep.greater_is_positive else -1)
+    texts = (significant(threshold - by * nudge / 10**digits, digits) for digits in range(3, 18) for by in (0, 1))
     return next(text for text in texts if sweep.index_at(float(text)) == sweep.index_at(threshold))
 
 
@@ -140,8 +147,8 @@ class Scene:
         thresholds = self.variables(phrase.model, phrase.at)["threshold"].tolist()
         sweep = self.subject.models[phrase.model].evaluation._sweep
         if phrase.name == "span":
-            ends = sorted({thresholds[0], thresholds[-2]})  # Each point stands twice, first at its own threshold.
-            return " to ".join(describe_threshold(end, sweep) for end in ends)
+            ends = sorted((thresholds[0], thresholds[-2]))  # Each point stands twice, first at its own threshold.
+            return " to ".join(dict.fromkeys(map(rough, ends)))
         return (describe_threshold if phrase.name == "threshold" else describe_rule)(thresholds[0], sweep)
 
     def holds(self, when: When) -> bool:

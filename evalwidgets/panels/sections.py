@@ -92,16 +92,15 @@ def _named(block: Block, model: Model) -> Stack:
     return Stack((block,), model.name, model_color(model.index))
 
 
-def paired(focus: Focus, *uses: str) -> Stack:
-    """The differences at the two thresholds, over both matrices."""
+def differences(focus: Focus, *uses: str) -> Stack:
+    """The differences at the two thresholds, and who is right where the models disagree."""
+    return Stack((focus.query("paired", "thresholds", "metric", *uses, usual=USUAL_CONTRASTS), MetricPicker()))
+
+
+def paired(focus: Focus) -> Stack:
+    """The differences, over both matrices."""
     matrices = (_named(Matrix(model.index, compact=True, lists_rows=model.scored), model) for model in focus.models)
-    return Stack(
-        (
-            focus.query("paired", "thresholds", "metric", *uses, usual=USUAL_CONTRASTS),
-            MetricPicker(),
-            Row(tuple(matrices), (250, 250)),
-        )
-    )
+    return Stack((differences(focus), Row(tuple(matrices), (250, 250))))
 
 
 def _beside(focus: Focus, chart: Chart) -> Row:
@@ -174,7 +173,7 @@ def _cost(focus: Focus) -> Block:
     if focus.alone:
         charts = Row((Plot(decisions.iso_cost_chart(focus.first.series)), chart), _TWO_CHARTS)
     else:
-        charts = Row((chart, paired(focus, "costs")), _CHART_AND_TABLE)
+        charts = Row((chart, differences(focus, "costs")), _CHART_AND_TABLE)
     figures = (_cost_figures(focus, model) for model in focus.models)
     caveat = Note("The least cost is found on these same rows, so it is optimistic.")
     return Stack((CostBoxes(), charts, *figures, caveat, PrevalenceControl(focus.first.index)))

@@ -9,7 +9,7 @@ from evalwidgets.core.costs import Costs
 from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.tuning import TunedThreshold
 from evalwidgets.panels.blocks import Block, Column, Entry, Note, Query, Stack, Table
-from evalwidgets.panels.scene import Scene, describe_rule, describe_threshold
+from evalwidgets.panels.scene import Scene, describe_rule, rough
 from evalwidgets.panels.settings import Goal, Tuning, number_to_wire
 from evalwidgets.panels.subject import Model
 
@@ -35,11 +35,7 @@ def tuning_figures(tuned: TunedThreshold, objective: object) -> tuple[float, flo
 
 def _line(model: Model, tuned: TunedThreshold, objective: object) -> tuple[Entry, ...]:
     sweep = model.evaluation._sweep
-    span = (
-        " to ".join(describe_threshold(end, sweep) for end in (tuned.low, tuned.high))
-        if tuned.low <= tuned.high
-        else ""
-    )
+    span = " to ".join(rough(end) for end in (tuned.low, tuned.high)) if tuned.low <= tuned.high else ""
     hoped, fair = tuning_figures(tuned, objective)
     return (
         Entry(shorten(model.name, 16), model_color(model.index), bold=True),

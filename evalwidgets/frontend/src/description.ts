@@ -55,6 +55,7 @@ export interface Axis {
   ticks: [number, string][] | null;
   percent: boolean;
   grid: boolean;
+  headroom: number | null;
 }
 
 interface MarkOf<Type> {

@@ -40,6 +40,9 @@ function roundToHalf(value: number): number {
   return (nearest - steps === 0.5 && nearest % 2 ? nearest - 1 : nearest) * step;
 }
 
+/** An end of a range of thresholds, which is no rule and needs few digits. */
+export const rough = (threshold: number) => significant(threshold, 3).replace("inf", "∞");
+
 export class Sweep {
   readonly points: OperatingPoint[];
   readonly nobody: OperatingPoint;
@@ -81,12 +84,15 @@ export class Sweep {
 
   /** The threshold with as few digits as flag the same rows, so that a printed rule is the true one. */
   describe(threshold: number, point: OperatingPoint): string {
-    if (!Number.isFinite(threshold)) return threshold > 0 ? "∞" : "-∞";
+    if (!Number.isFinite(threshold)) return rough(threshold);
     const typed = significant(threshold, 6);
     if (Number(typed) === threshold) return typed;
+    // Where rounding to the nearest would unflag a row, rounding towards the next score may not.
+    const nudge = 5 * 10 ** Math.floor(Math.log10(Math.abs(threshold))) * this.sign;
     for (let digits = 3; digits < 17; digits++) {
-      const text = significant(threshold, digits);
-      if (this.covers(point, Number(text))) return text;
+      const texts = [0, 1].map((by) => significant(threshold - (by * nudge) / 10 ** digits, digits));
+      const found = texts.find((text) => this.covers(point, Number(text)));
+      if (found) return found;
     }
     return significant(threshold, 17);
   }

@@ -11,6 +11,8 @@ export interface Canvas {
   scene: Scene;
   frame: Frame;
   labels: Labels;
+  /** Where the chart's draggable points are. */
+  handles: [number, number][];
 }
 
 const HALO = 14;
@@ -83,14 +85,23 @@ export function pointsInPixels([xs = [], ys = []]: number[][], frame: Frame): [n
   ]);
 }
 
-export function reserve(mark: Point, values: number[][], { frame, labels }: Canvas): void {
+export function reserve(mark: Point, values: number[][], { frame, labels, handles }: Canvas): void {
+  if (mark.handle) handles.push(...pointsInPixels(values, frame));
   const radius = mark.handle ? HALO - 3 : 5;
   for (const [x, y] of pointsInPixels(values, frame)) {
     if (!Number.isNaN(x + y)) labels.take({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius });
   }
 }
 
-export function points(mark: Point, values: number[][], slider: Attributes, { scene, frame, labels }: Canvas): VNode {
+const reach = (box: Box, [x, y]: [number, number]) =>
+  Math.hypot(clamp(x, box.x, box.x + box.width) - x, box.y + box.height / 2 - y);
+
+export function points(
+  mark: Point,
+  values: number[][],
+  slider: Attributes,
+  { scene, frame, labels, handles }: Canvas,
+): VNode {
   const [, , lows = [], highs = []] = values;
   const text = scene.words(mark.label);
   const dots = pointsInPixels(values, frame).map(([x, unknownY], index) => {
@@ -107,13 +118,14 @@ export function points(mark: Point, values: number[][], slider: Attributes, { sc
     });
     const width = textWidth(text, true);
     const gap = mark.handle ? HALO + 2 : 9;
+    const places = [gap, 2 * gap].flatMap((each) => around(x, y, width, each));
+    const mistakable = (box: Box) => 20 * handles.filter((other) => reach(box, other) < reach(box, [x, y]) - 1).length;
     return h(
       "g",
       {},
       mark.guides && !undefinedHere && h("path", { class: "ew-guide", d: `M${frame.left} ${y}H${x}V${frame.bottom}` }),
       !Number.isNaN(low + high) && h("line", { class: "ew-error", x1: x, x2: x, y1: low, y2: high }),
-      text &&
-        written(labels.place([gap, 2 * gap].flatMap((each) => around(x, y, width, each))), text, mark.color, true),
+      text && written(labels.place(places, mistakable), text, mark.color, true),
       mark.handle ? h("g", slider, h("circle", { class: "ew-halo", cx: x, cy: y, r: HALO }), dot) : dot,
     );
   });

@@ -104,9 +104,16 @@ export function drawChart(chart: Chart, context: Context): VNode {
       const split = channelsOf(mark).x.length;
       return (axis === "x" ? values.slice(0, split) : values.slice(split)).flat();
     });
-  const [xs, ys] = [fit(chart.x, along("x")), fit(chart.y, along("y"))];
+  const heights = () => {
+    const all = along("y")().filter(Number.isFinite);
+    const floor = all.reduce((lowest, value) => Math.min(lowest, value), 0);
+    const rule = Math.min(...marks.flatMap(({ mark, values }) => (mark.type === "Rule" ? (values[1] ?? []) : [])));
+    const { headroom } = chart.y;
+    return headroom && rule > floor ? all.map((value) => Math.min(value, floor + headroom * (rule - floor))) : all;
+  };
+  const [xs, ys] = [fit(chart.x, along("x")), fit(chart.y, heights)];
   const frame = layOut(chart, xs, ys, width, height);
-  const canvas: Canvas = { scene, frame, labels: new Labels(frame) };
+  const canvas: Canvas = { scene, frame, labels: new Labels(frame), handles: [] };
   const stamp = JSON.stringify([frame, xs.domain, ys.domain]);
 
   const lineLabels: (() => Child)[] = [];

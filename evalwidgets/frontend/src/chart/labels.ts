@@ -86,14 +86,15 @@ export class Labels {
     this.taken.push(box);
   }
 
-  place(candidates: Box[]): Box {
+  /** `doubt` is what else counts against a place. */
+  place(candidates: Box[], doubt: (box: Box) => number = () => 0): Box {
     const { left, right, top, bottom } = this.frame;
     const inside = candidates.map((box) => ({
       ...box,
       x: clamp(box.x, left + 2, right - box.width),
       y: clamp(box.y, top, bottom - box.height),
     }));
-    const best = least(inside, (box, rank) => this.crowding(box) + rank / candidates.length) as Box;
+    const best = least(inside, (box, rank) => this.crowding(box) + doubt(box) + rank / candidates.length) as Box;
     this.take(best);
     return best;
   }
