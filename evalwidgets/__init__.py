@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 
 # Each name loads on first use, so a script that wants one number never pays for matplotlib or the widget stack.
 _HOMES = {
+    "BaggingCurve": "validation.bagging",
     "CalibrationWidget": "widgets.curves",
     "Comparison": "core.comparison",
     "ComparisonWidget": "widgets.comparison",
@@ -19,14 +20,18 @@ _HOMES = {
     "ConfusionMatrixWidget": "widgets.matrix",
     "CostWidget": "widgets.curves",
     "Costs": "core.costs",
+    "CrossValidation": "validation.cross_validation",
     "DashboardWidget": "widgets.dashboard",
     "DecisionCurveWidget": "widgets.curves",
     "Estimate": "core.estimate",
     "Evaluation": "core.evaluation",
     "EvaluationWarning": "core.errors",
     "GainsWidget": "widgets.curves",
+    "Holdout": "validation.results",
     "InputError": "core.errors",
+    "LearningCurve": "validation.learning",
     "Metric": "core.metrics",
+    "ParameterROC": "validation.parameter_roc",
     "PrecisionRecallWidget": "widgets.curves",
     "PrevalenceWidget": "widgets.curves",
     "ROCWidget": "widgets.curves",
@@ -35,10 +40,20 @@ _HOMES = {
     "SubgroupWidget": "widgets.curves",
     "ThresholdWidget": "widgets.curves",
     "TunedThreshold": "core.tuning",
+    "ValidationComparison": "validation.rivals",
+    "ValidationCurve": "validation.curves",
+    "bagging_curve": "validation.bagging",
     "compare": "core.comparison",
+    "cross_validate": "validation.validate",
     "evaluate": "core.evaluation",
+    "evaluate_folds": "validation.given_folds",
     "explore": "widgets.explore",
+    "holdout": "validation.validate",
+    "learning_curve": "validation.learning",
+    "parameter_roc": "validation.parameter_roc",
     "plot": "figures.plot",
+    "pruning_curve": "validation.curves",
+    "validation_curve": "validation.curves",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,232 @@
+"""Several models validated on the same folds: which is better, and how sure that is."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+
+from evalwidgets.core.columns import listing
+from evalwidgets.core.comparison import Comparison
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.estimate import Estimate, SignificanceTest
+from evalwidgets.core.folding import CORRECTED, POOLED_ONLY, corrected_test
+from evalwidgets.core.formatting import format_metric, format_p
+from evalwidgets.core.options import share
+from evalwidgets.core.significance import holm, untestable
+from evalwidgets.validation.cross_validation import CrossValidation
+from evalwidgets.validation.measures import Measure, Name
+from evalwidgets.validation.predicted import comparison, side_by_side
+from evalwidgets.validation.results import Validation
+
+_THESE_FITS = "The test compares these fitted models. To compare the ways of training them, use cross_validate."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ValidationComparison:
+    """What `holdout`, `cross_validate` and `evaluate_folds` give for several models. `result["A"]` is one of them.
+
+    In every method, `a` and `b` default to the first two models and a difference is a − b. `metric` defaults to the
+    first of `metrics` if they were named, and otherwise to AUC, or to accuracy if some model has only labels.
+
+    Examples
+    --------
+    >>> import evalwidgets as ew
+    >>> models = {"A": [0, 1, 0, 1, 0, 1], "B": [0, 1, 1, 1, 1, 0]}
+    >>> result = ew.evaluate_folds([0, 1] * 3, y_pred=models, folds=[1, 1, 2, 2, 3, 3])
+    >>> result.difference("accuracy").difference.value, result["B"].folds.accuracy.tolist()
+    (0.5, [1.0, 0.5, 0.0])
+    """
+
+    _models: tuple[Validation, ...]
+    _chosen: Measure | None
+
+    def __repr__(self) -> str:
+        first, measure = self._models[0], self._measure(None)
+        is_holdout = not isinstance(first, CrossValidation)
+        kind = "validation" if is_holdout else "pooled" if first._plan.leave_one_out else "fold-mean"
+        found = {model.name: model._interval(measure, 0.95) for model in self._models}
+        ranked = list(self.summary().index)
+        lines = [f"{len(self)} models: {first._plan.title}"]
+        for name in ranked:
+            value = format_metric(found[name].value) if first._plan.leave_one_out else repr(found[name])
+            lines.append(" ".join([f"{name}: {kind} {measure.word} {value}.", *self[name]._gap_lines]))
+        if len(self) > 1 and measure.greater_is_better is not None:
+            lines.append(self.verdict(*ranked[:2]))
+        return "\n".join((*lines, *self.notes))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The models, in the order given."""
+        return tuple(model.name for model in self._models)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self._models)
+
+    def __getitem__(self, name: str) -> Validation:
+        if str(name) not in self.names:
+            raise InputError(f"There is no model {name!r}. The models are {listing(self.names, 30)}.")
+        return self._models[self.names.index(str(name))]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences that belong wherever these results are shown. One that holds for only some models names them."""
+        own = {model.name: model.notes for model in self._models}
+        notes = [
+            note if all(note in others for others in own.values()) else f"{name}: {note}"
+            for name in own
+            for note in own[name]
+        ]
+        return (*dict.fromkeys(notes), *(() if self._cross_validations else (_THESE_FITS,)))
+
+    @property
+    def folds(self) -> pd.DataFrame:
+        """Each model's `folds`, indexed by model and fold."""
+        return pd.concat({model.name: model.folds for model in self._models}, names=["model"])
+
+    @property
+    def final_estimator(self) -> dict[str, Any]:
+        """Each model, trained on all rows."""
+        return {model.name: model.final_estimator for model in self._models}
+
+    def membership(self) -> pd.DataFrame:
+        """The fold diagram that all the models share, as in `CrossValidation.membership`."""
+        return self._models[0].membership()
+
+    @property
+    def _cross_validations(self) -> list[CrossValidation]:
+        return [model for model in self._models if isinstance(model, CrossValidation)]
+
+    @cached_property
+    def out_of_fold_repeats(self) -> tuple[Comparison, ...]:
+        """A `Comparison` for each repeat. Its tests are the corrected ones, over the folds of all repeats."""
+        self._pair(None, None)
+        models = self._cross_validations
+        if not models:
+            return (comparison([model._validated[0] for model in self._models]),)
+        by_fold = () if models[0]._plan.leave_one_out else zip(*(model._validated for model in models), strict=True)
+        folds = tuple(map(side_by_side, by_fold))
+        speaker = max(models, key=lambda model: model.has_scores)  # Its notes cover the others'.
+        return tuple(
+            comparison(pooled, replace(speaker._folding(repeat), folds=folds))
+            for repeat, pooled in enumerate(zip(*(model._pooled for model in models), strict=True), 1)
+        )
+
+    @property
+    def out_of_fold(self) -> Comparison:
+        """The first repeat's predictions, pooled: a result that every widget takes."""
+        return self.out_of_fold_repeats[0]
+
+    def _measure(self, metric: Name | None, average: str | None = None, **params: float) -> Measure:
+        if metric is None and self._chosen is not None:
+            return self._chosen
+        if metric is None:
+            metric = "auc" if all(model.has_scores for model in self._models) else "accuracy"
+        return self._models[0]._measure(metric, average, **params)
+
+    def _pair(self, a: str | None, b: str | None) -> tuple[Validation, Validation]:
+        if len(self) < 2:
+            raise InputError(f"Comparing needs two models or more. For this one, use result[{self.names[0]!r}].")
+        first = self[a] if a is not None else next(each for each in self._models if each.name != b)
+        return first, self[b] if b is not None else next(each for each in self._models if each is not first)
+
+    def interval(self, metric: Name | None = None, **options: Any) -> dict[str, Estimate]:
+        """Each model's `interval`. To tell two models apart, use `difference`, which pairs their folds."""
+        measure = self._measure(None).key if metric is None else metric
+        return {model.name: model.interval(measure, **options) for model in self._models}
+
+    def _test(self, measure: Measure, a: Validation, b: Validation, level: float) -> SignificanceTest:
+        plan = a._plan
+        if plan.leave_one_out:
+            gap = a._interval(measure, level).value - b._interval(measure, level).value
+            return untestable(gap, CORRECTED, POOLED_ONLY, level)
+        gaps = pd.Series(a._values(measure)).sub(b._values(measure)).to_numpy(float)
+        if self._cross_validations:
+            return corrected_test(gaps, plan.test_to_train, level, span=measure.bounds[1] - measure.bounds[0])
+        if measure.key == "auc":
+            return self.out_of_fold.difference("auc", a.name, b.name, confidence_level=level)
+        if measure.metric is None or measure.average or math.isnan(gaps[0]):
+            why = f"One split has no test of {measure.word}. Use cross_validate."
+            return untestable(float(gaps[0]), "unavailable", why, level)
+        labels = comparison([model._validated[0].labelled() for model in self._models])
+        return labels.difference(measure.metric, a.name, b.name, confidence_level=level)
+
+    def difference(
+        self,
+        metric: Name | None = None,
+        a: str | None = None,
+        b: str | None = None,
+        *,
+        confidence_level: float = 0.95,
+        average: str | None = None,
+        **params: float,
+    ) -> SignificanceTest:
+        """The paired difference in a metric: the corrected t test over folds, or for a holdout a test over its rows.
+
+        >>> import evalwidgets as ew
+        >>> models = {"A": [0, 1, 0, 1, 0, 1], "B": [0, 1, 1, 1, 1, 0]}
+        >>> ew.evaluate_folds([0, 1] * 3, y_pred=models, folds=[1, 1, 2, 2, 3, 3]).difference().p_value
+        0.387...
+        """
+        level = share("confidence_level", confidence_level)
+        return self._test(self._measure(metric, average, **params), *self._pair(a, b), level)
+
+    def pairwise(self, metric: Name | None = None, **options: Any) -> pd.DataFrame:
+        """`difference` for every pair, in the columns of `Comparison.pairwise`, with Holm's adjusted p-values."""
+        lines = []
+        for a, b in combinations(self.names, 2):
+            test = self.difference(metric, a, b, **options)
+            gap = test.difference
+            lines.append((a, b, gap.value, gap.low, gap.high, test.p_value, test.method, test.note))
+        frame = pd.DataFrame(lines, columns=["a", "b", "difference", "low", "high", "p_value", "method", "note"])
+        frame.insert(6, "p_holm", holm(frame["p_value"].tolist()))
+        return frame
+
+    def verdict(self, a: str | None = None, b: str | None = None, *, metric: Name | None = None) -> str:
+        """Which model is better, in words. With three or more, it rests on the p-value adjusted for all pairs.
+
+        >>> import evalwidgets as ew
+        >>> models = {"A": [0, 1, 0, 1, 0, 1], "B": [0, 1, 1, 1, 1, 0]}
+        >>> ew.evaluate_folds([0, 1] * 3, y_pred=models, folds=[1, 1, 2, 2, 3, 3]).verdict()
+        'Cannot tell whether A or B has the better accuracy. A is ahead by 0.500 (...). Either could still be better.'
+        """
+        measure, (one, other) = self._measure(metric), self._pair(a, b)
+        undecided = f"Cannot tell whether {one.name} or {other.name} has the better {measure.word}."
+        test = self._test(measure, one, other, 0.95)
+        value, low, high = test.difference.value, test.difference.low, test.difference.high
+        if measure.sign * value < 0:
+            one, other = other, one
+        if value < 0:
+            value, low, high = -value, -high, -low
+        lead = f"{one.name} is ahead by {format_metric(value)}" if value else "They tie"
+        if math.isnan(test.p_value):
+            return f"{undecided} {test.note}" if math.isnan(value) else f"{undecided} {lead}. {test.note}"
+        p_value, adjusted = test.p_value, ""
+        if len(self) > 2 and one is not other:
+            pairs, names = self.pairwise(metric), (one.name, other.name)
+            p_value = pairs["p_holm"][pairs["a"].isin(names) & pairs["b"].isin(names)].item()
+            adjusted = f", Holm-adjusted for {len(pairs)} pairs"
+        interval = f"95% interval {format_metric(low)} to {format_metric(high)}"
+        detail = f"{lead} ({interval}; {test.method} {format_p(p_value)}{adjusted})."
+        if p_value < 0.05:
+            return f"{one.name} has the better {measure.word} than {other.name}. {detail}"
+        return f"{undecided} {detail} Either could still be better."
+
+    def summary(self, metric: Name | None = None) -> pd.DataFrame:
+        """A row for each model, best first by `metric`: its value, `low` and `high`, then the other metrics.
+
+        Values are fold means; for leave-one-out they are pooled.
+        """
+        measure, lines = self._measure(metric), []
+        for model in self._models:
+            found = model._interval(measure, 0.95)
+            others = {each.key: model._interval(each, 0.95).value for each in model._measures if each != measure}
+            lines.append({measure.key: found.value, "low": found.low, "high": found.high, **others})
+        frame = pd.DataFrame(lines, index=pd.Index(self.names, name="model"))
+        return frame.sort_values(measure.key, ascending=measure.greater_is_better is False, kind="stable")
