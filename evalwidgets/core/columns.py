@@ -252,12 +252,19 @@ class Source:
         _check_pairing([Column("y_true", range(self.length), index=self.index), column])
         return column.take(self.kept)
 
+    def _positions(self, rows: Indices) -> Indices:
+        return rows if self.kept is None else self.kept[rows]
+
+    def index_of(self, rows: Indices) -> Any:
+        """What these evaluated rows are called in the user's data."""
+        return self._positions(rows) if self.index is None else self.index[self._positions(rows)]
+
     def frame(self, rows: Indices, fallback: dict[str, Any]) -> pd.DataFrame:
         """These evaluated rows of the data under their own index; the fallback columns where there is no data."""
-        positions = rows if self.kept is None else self.kept[rows]
+        positions = self._positions(rows)
         if isinstance(self.data, pd.DataFrame):
             return self.data.take(positions)
         columns = fallback
         if self.data is not None:
             columns = _foreign(self.data)[positions].to_dict(as_series=False)
-        return pd.DataFrame(columns, index=positions if self.index is None else self.index[positions])
+        return pd.DataFrame(columns, index=self.index_of(rows))

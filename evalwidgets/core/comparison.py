@@ -31,6 +31,8 @@ _SUMMARY = ("accuracy", "recall", "specificity", "precision", "f1", "mcc")
 class Comparison(Models):
     """What `compare` gives. `cmp["A"]` is one model: an `Evaluation`, or a `ConfusionMatrix` for predicted labels.
 
+    With more than two classes, a model with scores is a `MulticlassEvaluation`, and the verdict rests on accuracy.
+
     In every method, `a` and `b` default to the first two models and a difference is a − b. `thresholds` is
     `{name: value}`; one left out is 0.5 if the model's scores lie from 0 to 1, and Youden's best otherwise.
 
@@ -94,7 +96,7 @@ class Comparison(Models):
         """The paired test of two AUCs.
 
         `method="auto"` is "delong" (as in pROC), or with `groups` a "bootstrap" of whole groups. Out-of-fold
-        results get the corrected test over their folds.
+        results get the corrected test over their folds. With more than two classes, the AUCs are `auc_ovr`.
 
         >>> import evalwidgets as ew
         >>> ew.compare([0, 0, 1, 1], {"A": [0.1, 0.4, 0.35, 0.8], "B": [0.1, 0.2, 0.3, 0.4]}).auc_test().p_value
@@ -104,9 +106,13 @@ class Comparison(Models):
         if self._rows.folding:
             choice("For out-of-fold results, which need the corrected test, method", method, ["auto"])
             return self._over_folds(lambda fold: fold.auc_test(*pair), precision.level)
+        if all(name in self._multiclass for name in pair):
+            choice("With more than two classes, method", method, ["auto", "delong"])
+            area, other = (self._multiclass[name]._area("ovr") for name in pair)
+            return area.test(other, precision.level)
         key = pair, method, precision
         if not isinstance(random_state, int) or key not in self._auc_tests:
-            first, second = (self._scored(name)._ranking for name in pair)
+            first, second = (self._scored(name)._ranking for name in sorted(pair, key=self._multiclass.__contains__))
             self._auc_tests[key] = delong.auc_test(first, second, method, precision)
         return self._auc_tests[key]
 
@@ -254,6 +260,9 @@ class Comparison(Models):
                 line.update(auc=auc.value, auc_low=auc.low, auc_high=auc.high)
                 line.update(average_precision=evaluation.average_precision)
                 line.update(threshold=self._threshold(name, thresholds))
+            if many := self._multiclass.get(name):
+                line.update(auc_ovr=many.auc_ovr, auc_ovo=many.auc_ovo)
+                line.update(log_loss=many.log_loss if many.is_probability else np.nan)
             if self._evaluations:
                 line["tuned"] = bool(self._caveat((name, name), thresholds))
             matrix = self._matrix(name, thresholds)
@@ -270,6 +279,7 @@ def compare(
     *,
     y_pred: Any = None,
     data: Any = None,
+    labels: Any = None,
     pos_label: Any = None,
     sample_weight: Any = None,
     greater_is_positive: bool | Mapping[str, bool] = True,
@@ -282,7 +292,10 @@ def compare(
     ----------
     y_true : array-like or column name
     y_score, y_pred : mapping of name to values, list of column names, or data frame
-        The models that give scores, and those that give only predicted labels.
+        The models that give scores, and those that give only predicted labels. With more than two classes, a model's
+        scores are a column for each class, as in `evaluate_multiclass`.
+    labels : sequence, optional
+        The classes and their order; by default those found, sorted.
     greater_is_positive : bool, or mapping of name to bool
         False where lower scores mean the positive class.
     data, pos_label, sample_weight, groups, missing
@@ -306,11 +319,8 @@ def compare(
     if len(set(names)) < len(names):
         raise InputError(f"Two models share a name among {listing(names)}. Name them apart, as in {{'A': …, 'B': …}}.")
     options = {"data": data, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups}
-    comparison = Comparison(
-        read_rows(
-            y_true, dict(scored), dict(labelled), greater_is_positive=greater_is_positive, missing=missing, **options
-        )
-    )
+    options |= {"labels": labels, "greater_is_positive": greater_is_positive, "missing": missing}
+    comparison = Comparison(read_rows(y_true, dict(scored), dict(labelled), classes="any", **options))
     for doubt in filter(None, (comparison._absence, *comparison._doubts)):
         warn(doubt)
     return comparison

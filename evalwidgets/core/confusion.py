@@ -3,18 +3,17 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from evalwidgets.core import count_intervals
-from evalwidgets.core.averaging import AVERAGES, WHOLE_MATRIX, ManyClasses, against_rest
+from evalwidgets.core.averaging import AVERAGES, WHOLE_MATRIX, against_rest
+from evalwidgets.core.cell_rows import CellRows
 from evalwidgets.core.class_tables import (
-    Labels,
     checked_counts,
     checked_labels,
     read_cost_matrix,
@@ -23,22 +22,21 @@ from evalwidgets.core.class_tables import (
 )
 from evalwidgets.core.columns import listing
 from evalwidgets.core.costs import Costs
+from evalwidgets.core.counted import Counted
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.folding import cautioned
-from evalwidgets.core.formula import CELLS, Floats
-from evalwidgets.core.four_counts import FourCounts
+from evalwidgets.core.formula import CELLS
 from evalwidgets.core.inputs import read_labels
 from evalwidgets.core.metrics import METRICS, Metric, find_metric
 from evalwidgets.core.templates import quoted
 from evalwidgets.core.wording import matrix_text
 
-_FRACTIONAL = "The counts are not whole numbers, so they do not say how many rows an interval would rest on."
 _PER_CLASS = ("precision", "recall", "f1")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class ConfusionMatrix:
+class ConfusionMatrix(Counted):
     r"""How many rows of each actual class (the rows) were given each predicted class (the columns).
 
     Parameters
@@ -67,35 +65,8 @@ class ConfusionMatrix:
     accuracy 0.789, recall 0.722, specificity 0.815, precision 0.599
     """
 
-    labels: Labels
-    n_dropped: int
-    # The rows that were counted. Intervals rest on these, whatever the prevalence is set to.
-    _real: Floats
-    _prevalence: float | None
-    _no_intervals: str
-    _caution: str  # What its intervals leave out.
-
     def __init__(self, counts: ArrayLike, *, labels: Iterable[Hashable] | None = None, pos_label: Any = None) -> None:
         vars(self).update(vars(self._of(*read_counts(counts, labels, pos_label))))
-
-    @classmethod
-    def _of(
-        cls, real: Floats, labels: Labels, no_intervals: str = "", n_dropped: int = 0, prevalence: float | None = None,
-        caution: str = "",
-    ) -> Self:  # fmt: skip
-        matrix = object.__new__(cls)
-        no_intervals = no_intervals or (_FRACTIONAL if (real != np.floor(real)).any() else "")
-        vars(matrix).update(labels=labels, n_dropped=n_dropped, _real=real, _prevalence=prevalence)
-        vars(matrix).update(_no_intervals=no_intervals, _caution=caution)
-        return matrix
-
-    @classmethod
-    def _binary(
-        cls, tp: float, fp: float, fn: float, tn: float, *, labels: Sequence[Hashable], no_intervals: str = "",
-        n_dropped: int = 0, caution: str = "",
-    ) -> Self:  # fmt: skip
-        real = np.array([[tn, fp], [fn, tp]], dtype=np.float64)
-        return cls._of(real, tuple(labels), no_intervals, n_dropped, caution=caution)
 
     @classmethod
     def from_counts(
@@ -144,76 +115,8 @@ class ConfusionMatrix:
             y_true, {"y_pred": y_pred}, data=data, labels=labels, pos_label=pos_label, sample_weight=sample_weight,
             groups=groups, missing=missing,
         )  # fmt: skip
-        size = len(rows.labels)
-        cells = rows.truth.astype(np.intp) * size + rows.predictions["y_pred"]
-        counts = np.bincount(cells, rows.weights, size * size).reshape(size, size).astype(np.float64)
-        return cls._of(counts, rows.labels, rows.no_intervals, rows.n_dropped)
-
-    @property
-    def _four(self) -> FourCounts:
-        if len(self.labels) > 2:
-            raise InputError(
-                f"This needs a positive and a negative class, but there are {len(self.labels):,} classes. "
-                f"Choose one first, as in one_vs_rest({self.labels[0]!r})."
-            )
-        tn, fp, fn, tp = self._real.ravel().tolist()
-        return FourCounts({"tp": tp, "fp": fp, "fn": fn, "tn": tn}, self._prevalence, self.labels, self._no_intervals)
-
-    @cached_property
-    def _many(self) -> ManyClasses:
-        why_not = "" if self._prevalence is None else "An average has no interval at a set prevalence."
-        return ManyClasses(self.counts.astype(np.float64), self.labels, self._no_intervals or why_not)
-
-    @cached_property
-    def counts(self) -> NDArray[Any]:
-        """The K×K counts, read-only: integers, unless weights or a set prevalence make them fractional."""
-        counts = self._real
-        if self._prevalence is not None:
-            shown = self._four.shown
-            counts = np.array([[shown["tn"], shown["fp"]], [shown["fn"], shown["tp"]]])
-        whole = (counts == np.floor(counts)).all() and counts.sum() < 2**62
-        typed = counts.astype(np.int64 if whole else np.float64)
-        typed.flags.writeable = False
-        return typed
-
-    def _cell(self, name: str) -> float:
-        count = self._four.shown[name]
-        return int(count) if count.is_integer() else count
-
-    @property
-    def tp(self) -> float:
-        """True positives."""
-        return self._cell("tp")
-
-    @property
-    def fp(self) -> float:
-        """False positives: type I errors."""
-        return self._cell("fp")
-
-    @property
-    def fn(self) -> float:
-        """False negatives: type II errors."""
-        return self._cell("fn")
-
-    @property
-    def tn(self) -> float:
-        """True negatives."""
-        return self._cell("tn")
-
-    def to_frame(self, *, normalize: Literal["true", "pred", "all"] | None = None) -> pd.DataFrame:
-        """The counts, or their shares of each actual class ("true"), each predicted class ("pred") or "all" rows.
-
-        >>> ConfusionMatrix([[3, 1], [1, 1]]).to_frame(normalize="true").loc[0].tolist()
-        [0.75, 0.25]
-        """
-        if normalize not in (None, "true", "pred", "all"):
-            raise InputError(f"normalize must be 'true' (rows), 'pred' (columns), 'all' or None, not {normalize!r}.")
-        table = self.counts
-        if normalize:
-            with np.errstate(invalid="ignore"):
-                table = table / table.sum(axis={"true": 1, "pred": 0, "all": None}[normalize], keepdims=True)
-        index, columns = (pd.Index(self.labels, name=name) for name in ("actual", "predicted"))
-        return pd.DataFrame(table, index=index, columns=columns, copy=True)
+        named = y_pred if isinstance(y_pred, str) else "predicted"
+        return cls._counting(CellRows(rows, rows.predictions["y_pred"], named))
 
     def metric(self, name: str | Metric, *, average: str | None = None, **params: Any) -> float:
         """A metric's value; NaN where it is undefined, and `interval` or `metrics` then says why.
@@ -311,22 +214,6 @@ class ConfusionMatrix:
         values = {metric.key: metric._compute(*cells.values()) for metric in map(find_metric, names or _PER_CLASS)}
         return pd.DataFrame(sizes | values, index=pd.Index(self.labels, name="class"))
 
-    def most_confused(self, n: int = 10) -> pd.DataFrame:
-        """The `n` commonest errors: `actual`, `predicted`, `count`, and its `share` of the actual class.
-
-        >>> ConfusionMatrix([[2, 0, 0], [1, 1, 0], [0, 2, 0]], labels=["a", "b", "c"]).most_confused(1)
-          actual predicted  count  share
-        0      c         b      2    1.0
-        """
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise InputError(f"n must be a whole number of pairs, at least 1, not {n!r}.")
-        actual, predicted = np.nonzero((self.counts > 0) & ~np.eye(len(self.labels), dtype=bool))
-        top = np.argsort(-self.counts[actual, predicted], kind="stable")[:n]
-        actual, predicted, labels = actual[top], predicted[top], pd.Index(self.labels)
-        count = self.counts[actual, predicted]
-        share = count / self._many.margins.rows[actual]
-        return pd.DataFrame({"actual": labels[actual], "predicted": labels[predicted], "count": count, "share": share})
-
     def cost(self, costs: Costs | ArrayLike) -> float:
         """The total cost, for `Costs` or a K×K table whose rows are the actual classes in the order of `labels`.
 
@@ -361,9 +248,7 @@ class ConfusionMatrix:
         >>> ConfusionMatrix([[12, 3, 0], [2, 10, 1], [0, 0, 14]]).one_vs_rest(1).counts.tolist()
         [[26, 3], [3, 10]]
         """
-        if not pd.api.types.is_scalar(label) or label not in self.labels:
-            raise InputError(f"There is no class {label!r}. The classes are {listing(self.labels)}.")
-        index = self.labels.index(label)
+        index = self._index(label)
         if len(self.labels) > 2:
             cells = (counts[index] for counts in self._many.margins.against_rest.values())
             labels = against_rest(self.labels[index])
@@ -375,18 +260,6 @@ class ConfusionMatrix:
         prevalence = None if self._prevalence is None else 1 - self._prevalence
         flipped = self._real[::-1, ::-1]
         return self._of(flipped, self.labels[::-1], self._no_intervals, self.n_dropped, prevalence, self._caution)
-
-    def _key(self) -> tuple[object, ...]:
-        return self.labels, self._real.tobytes(), self._prevalence
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, ConfusionMatrix) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._real, self.labels, self._no_intervals, self.n_dropped, self._prevalence, self._caution)
 
     def __repr__(self) -> str:
         return matrix_text(self)

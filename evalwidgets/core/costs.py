@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formatting import significant
 from evalwidgets.core.formula import CELLS, Floats
 
-Cost: TypeAlias = float | str | Floats
+Cost: TypeAlias = "float | str | Floats | pd.Series[float]"
 
 
 def _checked(cell: str, cost: ArrayLike) -> Cost:
@@ -27,6 +28,8 @@ def _checked(cell: str, cost: ArrayLike) -> Cost:
         found = f"is {cost!r}" if values.ndim == 0 else f"is missing or infinite in row {np.isfinite(values).argmin()}"
         raise InputError(f"The cost {cell} {found}. {cure}")
     values.flags.writeable = False
+    if isinstance(cost, pd.Series):  # Its index shows whether it is in the rows' order.
+        return pd.Series(values, index=cost.index, copy=False)
     return values if values.ndim else float(values)
 
 
@@ -60,7 +63,10 @@ class Costs:
         return not all(isinstance(cost, float) for cost in vars(self).values())
 
     def _key(self) -> tuple[object, ...]:
-        return tuple(cost.tobytes() if isinstance(cost, np.ndarray) else cost for cost in vars(self).values())
+        def key(cost: Cost) -> object:
+            return cost if isinstance(cost, float | str) else pd.util.hash_pandas_object(pd.Series(cost)).sum()
+
+        return tuple(map(key, vars(self).values()))
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Costs) else NotImplemented
@@ -70,7 +76,7 @@ class Costs:
 
     def __repr__(self) -> str:
         def shown(cost: Cost) -> str:
-            if isinstance(cost, np.ndarray):
+            if not isinstance(cost, float | str):
                 return f"<{cost.size:,} values>"
             return repr(cost) if isinstance(cost, str) else significant(cost, 12)
 

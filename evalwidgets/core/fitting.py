@@ -5,11 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from evalwidgets.core.class_scores import is_wide
 from evalwidgets.core.columns import Source
 from evalwidgets.core.comparison import Comparison, compare
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.evaluation import Evaluation, evaluate
+from evalwidgets.core.labels import plain_label
 from evalwidgets.core.models import named_models
+from evalwidgets.core.multiclass import MulticlassEvaluation, evaluate_multiclass
 
 
 def _models(argument: str, given: Any, y_true: Any, data: Any) -> list[tuple[str | None, Any]]:
@@ -21,16 +24,18 @@ def _models(argument: str, given: Any, y_true: Any, data: Any) -> list[tuple[str
         and bool(given)
         and isinstance(given[0], pd.Series if data is None else str | pd.Series)
     )
-    if hasattr(given, "columns"):
-        classes = Source.of(data).read(y_true, "y_true").single().factorize(sort=False)[1]
-        listed = not {str(label) for label in classes} <= {str(name) for name in given.columns}
+    if hasattr(given, "columns") or (listed and isinstance(given[0], str)):
+        classes = {str(plain_label(label)) for label in Source.of(data).read(y_true, "y_true").single().factorize()[1]}
+        are_classes = classes <= {str(name) for name in getattr(given, "columns", given)}
+        # With more than two classes no single column can be a model's scores, whatever it is called.
+        listed = argument == "y_pred" or not (are_classes or len(classes) > 2)
     return list(named_models(argument, given)) if listed or isinstance(given, Mapping) else [(None, given)]
 
 
 def fitting_result(
     y_true: Any, y_score: Any, y_pred: Any, options: Mapping[str, Any]
-) -> ConfusionMatrix | Evaluation | Comparison:
-    """What `evaluate`, `compare` or `ConfusionMatrix.from_predictions` gives, whichever the input calls for."""
+) -> ConfusionMatrix | Evaluation | MulticlassEvaluation | Comparison:
+    """What `evaluate`, `evaluate_multiclass`, `compare` or `from_predictions` gives, as the input calls for."""
     scored, labelled = (
         _models(*given, y_true, options.get("data")) for given in (("y_score", y_score), ("y_pred", y_pred))
     )
@@ -38,5 +43,8 @@ def fitting_result(
         return compare(y_true, y_score, y_pred=y_pred, **options)
     if scored:
         name, values = scored[0]
-        return evaluate(y_true, values, **{"name": name, **options})
+        is_many = is_wide(Source.of(options.get("data")).read_several(values, "y_score"))
+        if is_many and (two := [option for option in ("pos_label", "greater_is_positive") if option in options]):
+            raise InputError(f"{two[0]} needs two classes, but y_score has columns for more. Pass one class's column.")
+        return (evaluate_multiclass if is_many else evaluate)(y_true, values, **{"name": name, **options})
     return ConfusionMatrix.from_predictions(y_true, labelled[0][1] if labelled else y_pred, **options)

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from evalwidgets.core.class_scores import ClassScores, is_wide, read_class_scores, scored_classes
 from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices, Source
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.folding import IGNORES_TRAINING, Folding
@@ -32,6 +33,8 @@ class LabelRows:
     source: Source
     truth_name: str | None
     folding: Folding | None = field(default=None, kw_only=True)  # Set where the rows were predicted out of fold.
+    # For more than two classes. Each of these models has its highest classes in `predictions` too.
+    class_scores: dict[str, ClassScores] = field(default_factory=dict, kw_only=True)
 
     @property
     def positive(self) -> Flags:
@@ -54,6 +57,11 @@ class LabelRows:
         return IGNORES_TRAINING if self.folding else ""
 
     @cached_property
+    def class_sizes(self) -> Floats:
+        """The total weight of each class."""
+        return self.tally(self.truth, len(self.labels))
+
+    @cached_property
     def groups_by_class(self) -> tuple[int, ...]:
         """How many groups hold a row of each class."""
         assert self.groups is not None
@@ -67,6 +75,7 @@ class LabelRows:
             truth=self.truth[members],
             predictions={name: codes[members] for name, codes in self.predictions.items()},
             scores={name: replace(each, values=each.values[members]) for name, each in self.scores.items()},
+            class_scores={name: each.take(members) for name, each in self.class_scores.items()},
             weights=None if self.weights is None else self.weights[members],
             groups=None if self.groups is None else pd.factorize(self.groups[members])[0],
             source=replace(self.source, kept=members if self.source.kept is None else self.source.kept[members]),
@@ -140,8 +149,12 @@ def read_rows(
     greater_is_positive: bool | Mapping[str, bool] = True,
     groups: Any = None,
     missing: str = "raise",
+    classes: Literal["two", "many", "any"] = "two",
 ) -> LabelRows:
-    """Check the truth and each named model's scores or predicted labels. Nothing returned shares the user's memory."""
+    """Check the truth and each named model's scores or predicted labels. Nothing returned shares the user's memory.
+
+    `classes` says how many classes the scores may be for.
+    """
     source = Source.of(data)
     labelled = [source.read(*each).single() for each in [(y_true, "y_true"), *_arguments("y_pred", y_pred)]]
     scored = [source.read_several(*each) for each in _arguments("y_score", y_score)]
@@ -157,22 +170,32 @@ def read_rows(
     kept = None if complete.all() else np.flatnonzero(complete)
     weights = weights if weights is None or kept is None else weights[kept]
 
-    classes, (truth, *predicted) = encode_labels(
-        [column.take(kept) for column in labelled], labels=labels, pos_label=pos_label, binary=bool(scored)
+    labelled = [column.take(kept) for column in labelled]
+    wide = next(filter(is_wide, scored), None) if classes != "two" else None
+    if wide is not None or classes == "many":
+        labels = scored_classes(labelled, scored[0] if wide is None else wide, labels)
+        if wide is None:
+            raise InputError("There are only two classes. Use evaluate(y_true, y_score), which offers more for them.")
+    found, (truth, *predicted) = encode_labels(
+        labelled, labels=labels, pos_label=pos_label, binary=bool(scored) and wide is None
     )
     directions = greater_is_positive
     if not isinstance(directions, Mapping):
         directions = dict.fromkeys(y_score, directions)
     if unknown := [name for name in directions if name not in y_score]:
         raise InputError(f"greater_is_positive names {unknown[0]!r}, but the models with scores are {list(y_score)}.")
+    given = {
+        name: (column.take(kept), found, directions.get(name, True))
+        for name, column in zip(y_score, scored, strict=True)
+    }
+    by_class = {} if wide is None else {name: read_class_scores(*each) for name, each in given.items()}
     return LabelRows(
-        labels=classes,
+        labels=found,
         truth=truth,
-        predictions=dict(zip(y_pred, predicted, strict=True)),
-        scores={
-            name: read_scores(column.take(kept), classes, directions.get(name, True))
-            for name, column in zip(y_score, scored, strict=True)
-        },
+        predictions={name: each.predicted for name, each in by_class.items()}
+        | dict(zip(y_pred, predicted, strict=True)),
+        scores={name: read_scores(*each) for name, each in given.items() if name not in by_class},
+        class_scores=by_class,
         weights=weights,
         groups=None if groups is None else _read_groups(extra["groups"].take(kept), weights),
         n_dropped=int(np.count_nonzero(counted) - np.count_nonzero(complete)),

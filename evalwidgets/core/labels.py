@@ -11,6 +11,7 @@ from evalwidgets.core.columns import Codes, Column, listing
 from evalwidgets.core.errors import InputError, warn
 
 MAX_CLASSES = 2_000
+_FOR_MANY = ". With a column of scores for each class, use evaluate_multiclass"
 
 # (negative, positive). False and True equal 0 and 1, so the first pair covers them.
 _KNOWN_PAIRS = ((0, 1), (-1, 1), ("no", "yes"), ("false", "true"), ("negative", "positive"), ("0", "1"), ("-1", "1"))
@@ -36,7 +37,8 @@ def _fold(label: Any) -> Any:
     return label.strip().casefold() if isinstance(label, str) else label
 
 
-def _factorize(column: Column) -> tuple[Codes, list[Any]]:
+def found_labels(column: Column) -> tuple[Codes, list[Any]]:
+    """Each row's label as an index into the labels found, and those labels."""
     values = column.values
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         ones = values == 1
@@ -98,7 +100,8 @@ def binary_labels(found: Sequence[Any], pos_label: Any) -> tuple[Any, Any]:
     return found[1 - positive], found[positive]
 
 
-def _listed_labels(labels: Any, found: Sequence[Any]) -> list[Any]:
+def listed_labels(labels: Any, found: Sequence[Any]) -> list[Any]:
+    """The user's own list of the classes, which must hold all that were found."""
     listed = [plain_label(label) for label in labels] if pd.api.types.is_list_like(labels) else []
     if not listed or any(map(pd.api.types.is_list_like, listed)) or len(set(listed)) < len(listed):
         raise InputError(f"labels must list each class once, but is {labels!r}. The rows hold {listing(found)}.")
@@ -127,16 +130,16 @@ def encode_labels(
     columns: Sequence[Column], *, labels: Any, pos_label: Any, binary: bool
 ) -> tuple[tuple[Any, ...], list[Codes]]:
     """The classes of the truth and of any predicted labels, and each column as indices into them."""
-    codes, found = zip(*map(_factorize, columns), strict=True)
+    codes, found = zip(*map(found_labels, columns), strict=True)
     classes = sorted_labels(dict.fromkeys(label for own in found for label in own))
     holders = " and ".join(map(str, columns))
     _check_class_count(len(classes), holders)
     twins = _check_spelling(columns, found, classes)
     if labels is not None:
-        classes = _listed_labels(labels, classes)
+        classes = listed_labels(labels, classes)
     if len(classes) > 2 and (binary or pos_label is not None):
         needs = "Scores need" if binary else "pos_label needs"
-        cure = "pass (labels == that class) in their place" + ("" if binary else ", or leave pos_label out")
+        cure = "pass (labels == that class) in their place" + (_FOR_MANY if binary else ", or leave pos_label out")
         raise InputError(
             f"{needs} two classes, but there are {len(classes):,} in {holders}: {listing(classes)}. "
             + (twins or f"To set one class against the rest, {cure}.")

@@ -15,6 +15,7 @@ from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric, find_metric
+from evalwidgets.core.multiclass import MulticlassEvaluation
 from evalwidgets.core.operating_point import label_matrix
 from evalwidgets.core.options import choice
 from evalwidgets.core.paired import Agreement, Joint
@@ -56,6 +57,10 @@ class Models(OnRows):
         return {name: Evaluation(name, Ranking(self._rows, scores)) for name, scores in self._rows.scores.items()}
 
     @cached_property
+    def _multiclass(self) -> dict[str, MulticlassEvaluation]:
+        return {name: MulticlassEvaluation(name, self._rows) for name in self._rows.class_scores}
+
+    @cached_property
     def _last_joint(self) -> dict[object, Joint]:
         return {}
 
@@ -66,12 +71,13 @@ class Models(OnRows):
 
     @property
     def has_scores(self) -> bool:
-        """Whether every model has scores, and not only predicted labels."""
+        """Whether every model has one score a row, and so a ROC curve and a threshold."""
         return not self._rows.predictions
 
     @property
     def _doubts(self) -> tuple[str, ...]:
-        return tuple(doubt for evaluation in self._evaluations.values() for doubt in evaluation._doubts)
+        evaluations: list[Evaluation | MulticlassEvaluation] = [*self._evaluations.values(), *self._multiclass.values()]
+        return tuple(doubt for evaluation in evaluations for doubt in evaluation._doubts)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -84,9 +90,9 @@ class Models(OnRows):
     def __len__(self) -> int:
         return len(self.names)
 
-    def __getitem__(self, name: str) -> Evaluation | ConfusionMatrix:
+    def __getitem__(self, name: str) -> Evaluation | MulticlassEvaluation | ConfusionMatrix:
         name = self._name(name)
-        return self._evaluations.get(name) or label_matrix(self._rows, name)
+        return self._evaluations.get(name) or self._multiclass.get(name) or label_matrix(self._rows, name)
 
     def _name(self, name: object) -> str:
         if str(name) not in self.names:
@@ -100,6 +106,11 @@ class Models(OnRows):
         return first, next(name for name in self.names if name != first) if second is None else second
 
     def _scored(self, name: str) -> Evaluation:
+        if name in self._multiclass:
+            raise InputError(
+                f"{name!r} scores {len(self.labels):,} classes, and so has no single ROC curve or threshold. Compare it "
+                f"with mcnemar() or auc_test(), or choose a class, as in cmp[{name!r}].one_vs_rest({self.labels[0]!r})."
+            )
         if name not in self._evaluations:
             raise InputError(
                 f"{name!r} has predicted labels, and so no ROC curve or threshold. Compare it with mcnemar() or "

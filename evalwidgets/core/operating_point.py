@@ -8,6 +8,7 @@ import numpy as np
 
 from evalwidgets.core import bootstrap
 from evalwidgets.core.bootstrap import Precision
+from evalwidgets.core.cell_rows import CellRows
 from evalwidgets.core.columns import Floats, Indices
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.estimate import Estimate
@@ -28,9 +29,7 @@ def binary_matrix(cells: Sequence[float] | Floats, rows: LabelRows) -> Confusion
 
 def label_matrix(rows: LabelRows, model: str) -> ConfusionMatrix:
     """The matrix of a model that gives predicted labels."""
-    size = len(rows.labels)
-    counts = rows.tally(rows.truth * size + rows.predictions[model], size * size).reshape(size, size)
-    return ConfusionMatrix._of(counts, rows.labels, rows.no_intervals, rows.n_dropped, caution=rows.caution)
+    return ConfusionMatrix._counting(CellRows(rows, rows.predictions[model], model, rows.class_scores.get(model)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from evalwidgets.core.columns import Codes, Indices
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.options import whole
 from evalwidgets.core.scores import Scores
 
-Outputs = Mapping[str, Scores | Codes]
+Outputs = Mapping[str, Scores | Codes | NDArray[np.floating[Any]]]
 
 
-def _unused(name: str, taken: Any) -> str:
+def unused(name: str, taken: Any) -> str:
+    """The name, lengthened until it is not taken."""
     while name in taken:
         name += "_"
     return name
@@ -22,12 +25,14 @@ def _unused(name: str, taken: Any) -> str:
 def _evaluated(rows: LabelRows, chosen: Indices, outputs: Outputs) -> dict[str, Any]:
     """The truth, then each model's scores or predicted labels."""
     labels = pd.Index(rows.labels)
-    columns: dict[str, Any] = {_unused("truth", outputs): labels.take(rows.truth[chosen]).array}
+    columns: dict[str, Any] = {unused("truth", outputs): labels.take(rows.truth[chosen]).array}
     for name, output in outputs.items():
         if isinstance(output, Scores):
             columns[name] = output.values[chosen].astype(output.dtype)
+        elif output.dtype.kind == "f":
+            columns[name] = output[chosen]
         else:
-            columns[name] = labels.take(output[chosen]).array
+            columns[name] = labels.take(output[chosen].astype(np.intp)).array
     return columns
 
 
@@ -45,5 +50,5 @@ def page(rows: LabelRows, chosen: Indices, outputs: Outputs, start: int, size: i
         origins = [rows.truth_name, *(getattr(output, "column_name", name) for name, output in outputs.items())]
         evaluated = zip(origins, _evaluated(rows, shown, outputs).items(), strict=True)
         for place, (name, values) in enumerate(column for origin, column in evaluated if origin not in known):
-            table.insert(place, _unused(name, table.columns), values)
+            table.insert(place, unused(name, table.columns), values)
     return len(chosen), table

@@ -1,0 +1,71 @@
+"""Deciding each row by least expected cost, and what that saves over taking the likeliest class."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from evalwidgets.core.cell_rows import CellRows
+from evalwidgets.core.columns import Floats
+from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.formatting import format_count
+
+
+@dataclass(frozen=True, repr=False)
+class CostDecision:
+    """What `MulticlassEvaluation.least_cost` gives.
+
+    Attributes
+    ----------
+    matrix : ConfusionMatrix
+        The decisions against the truth.
+    cost, likeliest_cost : float
+        The total cost of these decisions, and of always taking the likeliest class.
+    n_changed : int
+        How many rows are decided otherwise than by their likeliest class.
+
+    Examples
+    --------
+    >>> import evalwidgets as ew
+    >>> ev = ew.evaluate_multiclass([0, 1, 2], [[0.9, 0.1, 0], [0.1, 0.9, 0], [0, 0.6, 0.4]])
+    >>> ev.least_cost([[0, 1, 1], [1, 0, 1], [9, 9, 0]]).saving
+    9.0
+    """
+
+    matrix: ConfusionMatrix
+    cost: float
+    likeliest_cost: float
+    n_changed: int
+
+    @classmethod
+    def _of(cls, likeliest: CellRows, costs: Floats) -> Self:
+        assert likeliest.scores is not None
+        expected = likeliest.scores.values @ costs
+        # Where the likeliest class costs no more, but for rounding, the decision stays.
+        margin = expected[np.arange(len(expected)), likeliest.predicted] - expected.min(axis=1)
+        changed = margin > 1e-12 * abs(costs).max()
+        decided = replace(likeliest, predicted=np.where(changed, expected.argmin(axis=1), likeliest.predicted))
+        matrix = ConfusionMatrix._counting(replace(decided, name="decided"))
+        return cls(matrix, matrix.cost(costs), float(np.vdot(likeliest.counts(), costs)), int(changed.sum()))
+
+    @property
+    def saving(self) -> float:
+        """The cost saved on these rows. Poorly calibrated probabilities can make it negative."""
+        return self.likeliest_cost - self.cost
+
+    @property
+    def decisions(self) -> "pd.Series[int]":
+        """The class decided for each evaluated row, under the rows' own index."""
+        behind = self.matrix._cell_rows
+        index = behind.rows.source.index_of(np.arange(len(behind.predicted)))
+        return pd.Series(pd.Index(behind.rows.labels).take(behind.predicted), index=index, name="decided")
+
+    def __repr__(self) -> str:
+        if not self.n_changed:
+            return "Deciding by least expected cost changes no row: the likeliest class is always the cheapest."
+        rows = f"{self.n_changed:,} row{'s' * (self.n_changed > 1)}"
+        totals = f"from {format_count(self.likeliest_cost)} to {format_count(self.cost)}"
+        outcome = f"saves {format_count(self.saving)}" if self.saving >= 0 else f"adds {format_count(-self.saving)}"
+        doubt = " The probabilities may be poorly calibrated, or the rows too few." * (self.saving < 0)
+        return f"Deciding by least expected cost changes {rows} and {outcome}: the total goes {totals}.{doubt}"
