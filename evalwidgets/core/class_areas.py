@@ -29,9 +29,7 @@ def _why_no_variance(rows: LabelRows) -> str:
     if why := why_undefined(rows) or bootstrap.why_not_resampled(rows):
         return why
     rarest = rows.labels[rows.class_sizes.argmin()]
-    return f"An interval needs two rows or more of each class, but {rarest!r} has one." * int(
-        rows.class_sizes.min() < 2
-    )
+    return f"An interval needs two rows of each class, but {rarest!r} has one." if rows.class_sizes.min() < 2 else ""
 
 
 def variance_of_sum(rows: LabelRows, influence: Floats) -> tuple[float, float]:
@@ -71,7 +69,7 @@ class MacroArea:
             slots = 2 * below + (steps.take(below, mode="clip") == column)
             others = weights.copy()
             others[members] = 0
-            hits = np.bincount(2 * own_steps + 1, weights[members], 2 * len(steps) + 1)
+            hits = np.bincount(2 * own_steps + 1, weights[members], 2 * len(steps) + 1).astype(np.float64)
             misses = np.bincount(slots, others, len(hits))
             beats, beaten = (misses.cumsum() - misses / 2) / misses.sum(), 1 - (hits.cumsum() - hits / 2) / hits.sum()
             areas[index] = area = min(weighted_sum(hits, beats) / hits.sum(), 1.0)

@@ -20,7 +20,7 @@ _ROUNDING = 0.02
 class ClassScores:
     """A line for each row and a column for each class, in the order of the labels. Higher means more likely."""
 
-    values: NDArray[np.floating[Any]]
+    values: NDArray[Any]
 
     @cached_property
     def predicted(self) -> Indices:
@@ -38,7 +38,7 @@ class ClassScores:
         worst = totals[abs(totals - 1).argmax()]
         return f"One row’s scores add up to {worst:.3g}, not 1." if abs(worst - 1) > _ROUNDING + 1e-9 else ""
 
-    def of(self, classes: Any) -> NDArray[np.floating[Any]]:
+    def of(self, classes: Any) -> Any:
         """Each row's score for a class of its own."""
         return self.values[np.arange(len(self.values)), classes]
 
@@ -98,9 +98,7 @@ def _places(column: Column, labels: Sequence[Any]) -> list[int]:
 def read_class_scores(column: Column, labels: Sequence[Any], greater_is_positive: object = True) -> ClassScores:
     """Check scores that have no missing value, and copy them."""
     if greater_is_positive is not True:
-        raise InputError(
-            "With more than two classes, a higher score must mean a likelier class. Pass minus the scores."
-        )
+        raise InputError("With more than two classes, higher scores must mean likelier. Pass minus the scores.")
     places, given = _places(column, labels), column.numbers()
     values = given[:, places].astype(np.float32 if given.dtype == np.float32 else np.float64, order="F", copy=False)
     if values.max() == np.inf:

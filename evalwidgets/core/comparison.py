@@ -106,13 +106,15 @@ class Comparison(Models):
         if self._rows.folding:
             choice("For out-of-fold results, which need the corrected test, method", method, ["auto"])
             return self._over_folds(lambda fold: fold.auc_test(*pair), precision.level)
-        if all(name in self._multiclass for name in pair):
+        if self._multiclass:
             choice("With more than two classes, method", method, ["auto", "delong"])
+            if unscored := [name for name in pair if name not in self._multiclass]:
+                raise InputError(f"{unscored[0]!r} has predicted labels, and so no AUC. Compare it with mcnemar().")
             area, other = (self._multiclass[name]._area("ovr") for name in pair)
             return area.test(other, precision.level)
         key = pair, method, precision
         if not isinstance(random_state, int) or key not in self._auc_tests:
-            first, second = (self._scored(name)._ranking for name in sorted(pair, key=self._multiclass.__contains__))
+            first, second = (self._scored(name)._ranking for name in pair)
             self._auc_tests[key] = delong.auc_test(first, second, method, precision)
         return self._auc_tests[key]
 

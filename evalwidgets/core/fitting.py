@@ -9,6 +9,7 @@ from evalwidgets.core.class_scores import is_wide
 from evalwidgets.core.columns import Source
 from evalwidgets.core.comparison import Comparison, compare
 from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation, evaluate
 from evalwidgets.core.labels import plain_label
 from evalwidgets.core.models import named_models

@@ -189,11 +189,11 @@ def read_rows(
         for name, column in zip(y_score, scored, strict=True)
     }
     by_class = {} if wide is None else {name: read_class_scores(*each) for name, each in given.items()}
+    highest: dict[str, Codes] = {name: each.predicted for name, each in by_class.items()}
     return LabelRows(
         labels=found,
         truth=truth,
-        predictions={name: each.predicted for name, each in by_class.items()}
-        | dict(zip(y_pred, predicted, strict=True)),
+        predictions=highest | dict(zip(y_pred, predicted, strict=True)),
         scores={name: read_scores(*each) for name, each in given.items() if name not in by_class},
         class_scores=by_class,
         weights=weights,

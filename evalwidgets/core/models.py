@@ -108,7 +108,7 @@ class Models(OnRows):
     def _scored(self, name: str) -> Evaluation:
         if name in self._multiclass:
             raise InputError(
-                f"{name!r} scores {len(self.labels):,} classes, and so has no single ROC curve or threshold. Compare it "
+                f"{name!r} scores {len(self.labels):,} classes, so it has no single ROC curve or threshold. Compare it "
                 f"with mcnemar() or auc_test(), or choose a class, as in cmp[{name!r}].one_vs_rest({self.labels[0]!r})."
             )
         if name not in self._evaluations:

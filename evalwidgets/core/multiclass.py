@@ -84,17 +84,18 @@ class MulticlassEvaluation(OnRows):
         usual, present = counts.argmax(axis=1), counts.any(axis=1)
         is_shuffled = len(set(usual[present])) == present.sum() and counts.max(axis=1).sum() > 2 * counts.trace()
         if is_shuffled and self.n_rows >= 5 * len(self.labels):
-            return (
+            doubt = (
                 f"{self.name} would be right over twice as often with its columns in another order. An array’s "
-                "columns must follow labels, which are sorted unless you list them.",
+                "columns must follow labels, which are sorted unless you list them."
             )
+            return (doubt,)
         return ()
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Sentences that belong wherever these results are shown."""
         scores = self._scores
-        tied = np.count_nonzero((scores.values == scores.of(scores.predicted)[:, None]).sum(axis=1) > 1)
+        tied = int(np.count_nonzero((scores.values == scores.of(scores.predicted)[:, None]).sum(axis=1) > 1))
         ties = f"In {tied:,} row{'s' * (tied > 1)} the highest score is tied, and the first of those classes is taken."
         return (*self._row_notes, *self._doubts, *([ties] if tied else []))
 
@@ -118,7 +119,7 @@ class MulticlassEvaluation(OnRows):
 
         >>> import evalwidgets as ew
         >>> ew.evaluate_multiclass([0, 1, 2], [[3, 1, 1], [1, 3, 1], [1, 1, 3]]).auc_interval("ovo")
-        1.000 (An interval needs two rows or more of each class, but 0 has one.)
+        1.000 (An interval needs two rows of each class, but 0 has one.)
         """
         return cautioned(self._area(kind).interval(Precision(confidence_level).level), self._rows.caution)
 
