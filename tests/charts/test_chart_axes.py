@@ -62,9 +62,9 @@ def test_the_scale_spreads_the_scores_out(scores, scale):
 
 
 def test_an_axis_that_leaves_scores_out_says_so():
-    assert "beyond" in bins_of(np.r_[-np.inf, NORMAL[1:]]).axis.label
-    assert "beyond" in bins_of(np.r_[NORMAL[:-1], 1e9]).axis.label
-    assert "beyond" not in bins_of(NORMAL).axis.label
+    assert "outliers" in bins_of(np.r_[-np.inf, NORMAL[1:]]).axis.label
+    assert "outliers" in bins_of(np.r_[NORMAL[:-1], 1e9]).axis.label
+    assert "outliers" not in bins_of(NORMAL).axis.label
 
 
 def test_a_few_scores_get_a_bar_and_a_tick_each():

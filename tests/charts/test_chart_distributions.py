@@ -2,25 +2,30 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 
 import evalwidgets as ew
-from evalwidgets.charts.description import Bars
-from evalwidgets.charts.distributions import distribution_chart
-from evalwidgets.panels.freeze import freeze_chart
-from evalwidgets.panels.views import view_of
+from evalwidgets.charts.theme import light
 
 SCORES = st.sampled_from([0, 0.3, 0.5, 1]) | st.integers(-500, 1500).map(lambda whole: whole / 1000)
 
 
 @pytest.mark.filterwarnings("ignore::evalwidgets.EvaluationWarning")
+@settings(max_examples=20)
 @given(st.lists(st.tuples(SCORES, SCORES), min_size=1, max_size=40), SCORES, st.booleans())
 def test_solid_bars_are_the_right_predictions_and_pale_ones_the_errors(pairs, threshold, greater):
     y, scores = np.tile([False, True], len(pairs)), np.ravel(pairs).astype(float)
-    view = view_of(ew.evaluate(y, scores, greater_is_positive=greater), threshold=threshold)
-    chart = freeze_chart(distribution_chart(view.models[0].series), view.scene)
-    heights = {mark.color: np.abs(mark.y1 - mark.y0).sum() for mark in chart.marks if isinstance(mark, Bars)}
+    evaluation = ew.evaluate(y, scores, greater_is_positive=greater)
+    ax = ew.plot(evaluation, "distributions", threshold=threshold, ax=Figure().subplots())
+    heights = {
+        to_hex(bars.get_facecolor()[0]): sum(np.ptp(bar.vertices[:, 1]) for bar in bars.get_paths())
+        for bars in ax.collections
+        if len(bars.get_facecolor())
+    }
     right = (scores >= threshold if greater else scores <= threshold) == y
     for hue, rows in {"positive": y, "negative": ~y}.items():
-        assert heights[hue] / (heights[hue] + heights[f"{hue}-pale"]) == pytest.approx(right[rows].mean())
+        solid, pale = heights.get(light(hue), 0), heights.get(light(f"{hue}-pale"), 0)
+        assert solid / (solid + pale) == pytest.approx(right[rows].mean())

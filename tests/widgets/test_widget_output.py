@@ -55,7 +55,7 @@ def test_the_text_holds_the_key_numbers():
     assert f"AUC {roc_auc_score(y, scores['A']):.3f}" in text
     assert f"TP {np.sum(flagged & y)}" in text
     assert f"FP {np.sum(flagged & ~y)}" in text
-    assert f"Accuracy {np.mean(flagged == y):.3f}" in text
+    assert re.search(f"Accuracy:? {np.mean(flagged == y):.3f}", text)
 
 
 def test_the_text_follows_the_display_options():
