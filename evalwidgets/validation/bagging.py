@@ -125,6 +125,10 @@ class BaggingCurve:
         by_size = self.ensembles.drop(columns="ensemble").replace([-np.inf, np.inf], np.nan).groupby("size")
         return by_size.mean().join(by_size[["validation", "out_of_bag"]].std().add_suffix("_sd")).reset_index()
 
+    def membership(self) -> pd.DataFrame:
+        """Which rows train and which validate, as in `Holdout.membership`."""
+        return self._plan.membership()
+
     def matrix(self, size: int) -> ConfusionMatrix:
         """The first ensemble's matrix on the validation rows, at one of `sizes`."""
         rows = self._plan.rows

@@ -91,7 +91,8 @@ class Grower(NamedTuple):
     @staticmethod
     def _winners(votes: NDArray[Any], places: Codes) -> Codes:
         """Ties go to the first of the ensemble's own classes, as in its `predict`."""
-        return places.take(np.argmax(votes[:, places], axis=1))
+        winners: Codes = places[votes[:, places].argmax(axis=1)]
+        return winners
 
     def grow(self, estimator: Any, seed: int, plane: Plane | None) -> Growth:
         """Fit the largest ensemble once. Its first members are the smaller ones."""

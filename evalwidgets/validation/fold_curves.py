@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.steps import Steps
@@ -16,9 +17,12 @@ _RATES = np.linspace(0, 1, 201)
 
 def _scorer(predicted: Predicted, label: Any) -> Evaluation:
     result = predicted.result
-    if predicted.outputs.scores is None:
+    if isinstance(result, ConfusionMatrix):
         raise InputError("A ROC curve needs scores, and there are only predicted labels. See parameter_roc.")
-    assert isinstance(result, Evaluation)
+    if not isinstance(result, Evaluation):
+        if label is None:
+            raise InputError(f"Name the class to set against the rest, as in label={result.labels[0]!r}.")
+        return result.one_vs_rest(label)
     if label is not None and label != result.pos_label:
         raise InputError(f"The positive class is {result.pos_label!r}. For another, validate with that pos_label.")
     return result

@@ -12,6 +12,7 @@ from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.fitting import _models
 from evalwidgets.core.formatting import significant
 from evalwidgets.core.inputs import LabelRows, read_rows
+from evalwidgets.core.multiclass import MulticlassEvaluation
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.validation.cross_validation import CrossValidation
 from evalwidgets.validation.measures import read_measures
@@ -65,14 +66,21 @@ def _plan(rows: LabelRows, folds: Any, repeats: Any) -> Plan:
     return Plan(rows, tuple(splits), f"{len(splits):,} given folds" + f" in {len(rounds)} repeats" * (len(rounds) > 1))
 
 
+def _warned(doubts: tuple[str, ...]) -> tuple[str, ...]:
+    for doubt in doubts:
+        warn(doubt)
+    return doubts
+
+
 def _outputs(rows: LabelRows, name: str, threshold: float | None) -> tuple[Outputs, tuple[str, ...]]:
     """A model's outputs on all rows, and what to say of them."""
     codes, scores = rows.predictions.get(name), rows.scores.get(name)
+    if many := rows.class_scores.get(name):
+        outputs = Outputs(rows.predictions[name], many.values, not many.not_probabilities)
+        return outputs, _warned(MulticlassEvaluation(name, rows)._doubts)
     if scores is None:
         return Outputs(rows.predictions[name], None, False), ()
     evaluation, notes = Evaluation(name, Ranking(rows, scores)), []
-    for doubt in evaluation._doubts:
-        warn(doubt)
     if codes is None:
         cut = evaluation._or_start(threshold)
         codes = scores.flagged(cut).view(np.int8)
@@ -81,7 +89,7 @@ def _outputs(rows: LabelRows, name: str, threshold: float | None) -> tuple[Outpu
         )
         notes.append(f"Labels are predicted at the threshold {significant(cut, 6)}{tuned}.")
     outputs = Outputs(codes, scores.values.astype(scores.dtype), evaluation.is_probability, scores.greater_is_positive)
-    return outputs, (*notes, *evaluation._doubts)
+    return outputs, (*notes, *_warned(evaluation._doubts))
 
 
 def evaluate_folds(
@@ -134,14 +142,14 @@ def evaluate_folds(
     own = name or next((each for each in (y_score, y_pred) if isinstance(each, str)), "Model")
     scores, predictions = ({str(each or own): values for each, values in side} for side in (scored, labelled))
     options = {"data": data, "labels": labels, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups}
-    rows = read_rows(y_true, scores, predictions, greater_is_positive=greater_is_positive, missing=missing, **options)
+    options |= {"greater_is_positive": greater_is_positive, "missing": missing}
+    rows = read_rows(y_true, scores, predictions, classes="any", **options)
     if threshold is not None and not set(rows.scores) - set(predictions):
         raise InputError("threshold applies only to two-class scores that come without y_pred. Leave it out.")
     rows = _with_folds(rows, {"folds": folds} | ({} if repeats is None else {"repeats": repeats}), missing)
-    plan = _plan(replace(rows, scores={}, predictions={}), folds, repeats)
+    plan = _plan(replace(rows, scores={}, class_scores={}, predictions={}), folds, repeats)
     straddling = (_STRADDLING,) * (plan.straddling() is not None)
-    for doubt in (*plan.doubts, *straddling):
-        warn(doubt)
+    _warned((*plan.doubts, *straddling))
     asked, models = read_measures(metrics, len(rows.labels)), []
     for each in scores | predictions:
         outputs, notes = _outputs(rows, each, threshold)

@@ -13,11 +13,12 @@ from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.four_counts import CLASS_CELLS
 from evalwidgets.core.metrics import Metric, find_metric
+from evalwidgets.core.multiclass import MulticlassEvaluation
 from evalwidgets.validation.predicted import Outputs, Predicted
 
 Name = str | Metric
 
-_TWO_CLASSES = ("accuracy", "recall", "specificity", "precision", "f1", "mcc", "auc", "average_precision")
+_TWO_CLASSES = ("accuracy", "recall", "specificity", "precision", "f1", "mcc", "auc", "average_precision", "brier")
 _MANY_CLASSES = ("accuracy", "balanced_accuracy", "f1_macro", "kappa", "mcc", "auc")
 _OF_PROBABILITIES = ("brier", "log_loss")
 _OF_ANY_ROWS = ("accuracy", "error_rate", "prevalence", "predicted_positive_rate", *_OF_PROBABILITIES)
@@ -73,7 +74,8 @@ class Measure:
         if self._needs_every_class and not predicted.matrix.counts.any(axis=1).all():
             return math.nan
         if self.metric is None:
-            return float(getattr(predicted.result, self.key))
+            many = len(predicted.rows.labels) > 2
+            return float(getattr(predicted.result, "auc_ovr" if self.key == "auc" and many else self.key))
         return predicted.matrix.metric(self.metric, average=self.average)
 
     def estimate(self, predicted: Predicted, level: float) -> Estimate:
@@ -81,6 +83,8 @@ class Measure:
         value, result = self.value(predicted), predicted.result
         if math.isnan(value) and not predicted.matrix.counts.any(axis=1).all():
             return Estimate._without_interval(value, "These rows lack a class.", level)
+        if self.key == "auc_ovo" and isinstance(result, MulticlassEvaluation):
+            return result.auc_interval("ovo", confidence_level=level)
         if self.metric is None:
             if interval := getattr(result, f"{self.key}_interval", None):
                 found: Estimate = interval(confidence_level=level)
@@ -99,8 +103,9 @@ _OF_SCORES = {
     measure.key: measure
     for measure in (
         Measure("auc", "AUC", True, (0, 1)),
+        Measure("auc_ovo", "AUC over pairs of classes", True, (0, 1)),
         Measure("average_precision", "Average precision", True, (0, 1)),
-        Measure("brier", "Brier score", False, (0, np.inf)),
+        Measure("brier", "Brier score", False, (0, 1)),
         Measure("log_loss", "Log loss", False, (0, np.inf)),
     )
 }
@@ -114,6 +119,8 @@ def find_measure(name: Name, n_classes: int, average: str | None = None, **param
         if measure := _OF_SCORES.get(_ALIASES.get(spelling, spelling)):
             if average or params:
                 raise InputError(f"{measure.key} takes no average and no parameters. Leave them out.")
+            if measure.key in (("auc_ovo",) if n_classes == 2 else ("average_precision", "brier")):
+                raise InputError(f"{measure.key} does not apply to {n_classes:,} classes. Use 'auc' or 'log_loss'.")
             return measure
         stem, _, ending = spelling.rpartition("_")
         if ending in AVERAGES and average is None:
@@ -144,6 +151,6 @@ def read_measures(names: Name | Iterable[Name] | None, n_classes: int) -> tuple[
 
 def usual_measures(n_classes: int, outputs: Outputs) -> tuple[Measure, ...]:
     """Those of the usual measures that a model with such outputs has."""
-    keys = (*(_TWO_CLASSES if n_classes == 2 else _MANY_CLASSES), *_OF_PROBABILITIES)
+    keys = (*(_TWO_CLASSES if n_classes == 2 else _MANY_CLASSES), "log_loss")
     measures = (find_measure(key, n_classes) for key in keys)
     return tuple(measure for measure in measures if not measure.why_not(outputs))

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from evalwidgets.core.columns import Floats
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.folding import corrected_test
@@ -27,7 +29,8 @@ def gap_of_rows(training: Estimate, validation: Estimate, measure: Measure) -> E
 
 def gap_of_folds(training: Floats, validation: Floats, measure: Measure, ratio: float, level: float) -> Estimate:
     """How much better training is in the mean over folds, with the corrected interval."""
-    return corrected_test(measure.sign * (training - validation), ratio, level).difference
+    with np.errstate(invalid="ignore"):  # A ratio can be infinite on both sides.
+        return corrected_test(measure.sign * (training - validation), ratio, level).difference
 
 
 def overfits(gap: Estimate) -> bool:

@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evalwidgets.core.class_scores import read_class_scores
 from evalwidgets.core.columns import Codes, Column, Indices
 from evalwidgets.core.comparison import Comparison
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.folding import Folding
 from evalwidgets.core.inputs import LabelRows
+from evalwidgets.core.multiclass import MulticlassEvaluation
 from evalwidgets.core.operating_point import label_matrix
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.scores import read_scores
 
-Result = Evaluation | ConfusionMatrix
+Result = Evaluation | MulticlassEvaluation | ConfusionMatrix
 
 
 class Outputs(NamedTuple):
@@ -45,12 +47,16 @@ class Outputs(NamedTuple):
 
 def with_outputs(rows: LabelRows, models: Mapping[str, Outputs]) -> LabelRows:
     """The rows with each model's scores, or with its labels if it has no scores."""
-    scores = {
-        name: read_scores(Column("y_score", each.scores), rows.labels, each.greater_is_positive)
-        for name, each in models.items()
-        if each.scores is not None and each.scores.ndim == 1
-    }
-    return replace(rows, scores=scores, predictions={name: models[name].codes for name in models if name not in scores})
+    scores, class_scores, predictions = {}, {}, {}
+    for name, each in models.items():
+        if each.scores is None:
+            predictions[name] = each.codes
+        elif each.scores.ndim == 1:
+            scores[name] = read_scores(Column("y_score", each.scores), rows.labels, each.greater_is_positive)
+        else:
+            class_scores[name] = read_class_scores(Column("y_score", each.scores), rows.labels)
+            predictions[name] = class_scores[name].predicted
+    return replace(rows, scores=scores, class_scores=class_scores, predictions=predictions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +76,8 @@ class Predicted:
     def result(self) -> Result:
         """The evaluation of the scores, or the matrix where there are none."""
         rows = with_outputs(self.rows, {self.name: self.outputs})
+        if rows.class_scores:
+            return MulticlassEvaluation(self.name, rows)
         return Evaluation(self.name, Ranking(rows, rows.scores[self.name])) if rows.scores else self.matrix
 
     def labelled(self) -> "Predicted":

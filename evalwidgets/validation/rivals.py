@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from evalwidgets.core.columns import listing
@@ -146,7 +147,8 @@ class ValidationComparison:
         if plan.leave_one_out:
             gap = a._interval(measure, level).value - b._interval(measure, level).value
             return untestable(gap, CORRECTED, POOLED_ONLY, level)
-        gaps = pd.Series(a._values(measure)).sub(b._values(measure)).to_numpy(float)
+        with np.errstate(invalid="ignore"):  # A ratio can be infinite for both.
+            gaps = a._values(measure) - b._values(measure)
         if self._cross_validations:
             return corrected_test(gaps, plan.test_to_train, level, span=measure.bounds[1] - measure.bounds[0])
         if measure.key == "auc":
@@ -215,7 +217,7 @@ class ValidationComparison:
         interval = f"95% interval {format_metric(low)} to {format_metric(high)}"
         detail = f"{lead} ({interval}; {test.method} {format_p(p_value)}{adjusted})."
         if p_value < 0.05:
-            return f"{one.name} has the better {measure.word} than {other.name}. {detail}"
+            return f"{one.name} has a better {measure.word} than {other.name}. {detail}"
         return f"{undecided} {detail} Either could still be better."
 
     def summary(self, metric: Name | None = None) -> pd.DataFrame:

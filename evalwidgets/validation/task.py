@@ -46,8 +46,9 @@ class Examples(NamedTuple):
         places = {label: place for place, label in enumerate(self.labels)}
         if strange := [label for label in distinct.tolist() if label not in places]:
             raise InputError(f"It predicts {listing(strange, 3)}, but the classes are {listing(self.labels)}.")
-        codes: Codes = np.array([places[label] for label in distinct.tolist()], np.min_scalar_type(-len(places)))
-        return codes[found]
+        codes: Any = np.array([places[label] for label in distinct.tolist()], np.int8 if len(places) == 2 else np.intp)
+        coded: Codes = codes[found]
+        return coded
 
     def _scores(self, fitted: Any, method: str, features: Any) -> NDArray[Any]:
         given = np.asarray(getattr(fitted, method)(features))
