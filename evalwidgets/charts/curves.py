@@ -30,6 +30,7 @@ from evalwidgets.core.formatting import format_metric, format_range
 UNIT = (0.0, 1.0)
 ENDS = np.array(UNIT)
 _LONGEST_NAME = 22
+_QUICK_TO_RESAMPLE = 2000  # Rows.
 
 
 def shorten(text: object, longest: int = _LONGEST_NAME) -> str:
@@ -83,21 +84,26 @@ def guide(x: Channel, y: Channel, label: Words, **source: Any) -> Line:
     return Line(x=x, y=y, label=label, style="dashed", color="faint", **source)
 
 
-def roc_chart(models: Sequence[Series], *extras: Mark, title: str = "ROC curve") -> Chart:
-    """True against false positive rate, with each model's AUC and its interval."""
+def roc_frame(title: str, marks: Sequence[Mark]) -> Chart:
+    """Any marks in ROC space."""
+    axes = Axis("False positive rate (1 − specificity)", UNIT), Axis("True positive rate (sensitivity)", UNIT)
+    return Chart(title, *axes, (guide(ENDS, ENDS, "chance"), *marks))
+
+
+def _auc_span(evaluation: Evaluation, *, patient: bool) -> str:
+    if not patient and evaluation._rows.groups is not None and evaluation.n_rows > _QUICK_TO_RESAMPLE:
+        return ""
+    auc = evaluation.auc_interval()
+    return (span := format_range(auc.low, auc.high)) and f"({span})"
+
+
+def roc_chart(models: Sequence[Series], *extras: Mark, title: str = "ROC curve", patient: bool = False) -> Chart:
+    """True against false positive rate, with each AUC and its interval; one slow to resample only if `patient`."""
     areas = []
     for each in models:
-        auc = each.evaluation.auc_interval()
-        span = format_range(auc.low, auc.high)
-        areas.append(
-            corner_figure(models, each, f"AUC {format_metric(auc.value)}", span and f"({span})", "bottom-right")
-        )
-    return Chart(
-        title,
-        Axis("False positive rate (1 − specificity)", UNIT),
-        Axis("True positive rate (sensitivity)", UNIT),
-        (guide(ENDS, ENDS, "chance"), *extras, *traces(models, "fpr", "recall", fill=not extras), *areas),
-    )
+        area, span = f"AUC {format_metric(each.evaluation.auc)}", _auc_span(each.evaluation, patient=patient)
+        areas.append(corner_figure(models, each, area, span, "bottom-right"))
+    return roc_frame(title, (*extras, *traces(models, "fpr", "recall", fill=not extras), *areas))
 
 
 def roc_band_chart(models: Sequence[Series]) -> Chart:
@@ -107,7 +113,7 @@ def roc_band_chart(models: Sequence[Series]) -> Chart:
         band = each.evaluation.roc_band()
         fpr, low, high = (band[column].to_numpy() for column in ("fpr", "low", "high"))
         bands.append(Band(x=fpr, low=low, high=high, color=each.color))
-    return roc_chart(models, *bands, title="ROC curve with its 95% band")
+    return roc_chart(models, *bands, title="ROC curve with its 95% band", patient=True)
 
 
 def precision_recall_chart(models: Sequence[Series]) -> Chart:

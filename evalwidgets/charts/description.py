@@ -87,8 +87,13 @@ class Axis:
 
 @dataclass(frozen=True, kw_only=True)
 class Mark:
-    """What all marks share. `color` is a key of the theme's palette."""
+    """What all marks share. `color` is a key of the theme's palette.
 
+    A mark with `only` shows while that is the view's choice. Handles of that kind are the stops of one slider, which
+    moves the choice.
+    """
+
+    only: int | None = None
     model: int | None = None
     at: Points = "current"
     data: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
@@ -118,12 +123,13 @@ class Band(Mark):
 
 @dataclass(frozen=True, kw_only=True)
 class Bars(Mark):
-    """Solid rectangles."""
+    """Solid rectangles with a hairline between them; or with `wash`, pale ones that join into one region."""
 
     x0: Channel
     x1: Channel
     y0: Channel
     y1: Channel
+    wash: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,6 +158,7 @@ class Point(Mark):
     label: Words = ""
     handle: bool = False
     hollow: bool = False
+    small: bool = False
     guides: bool = False
 
 

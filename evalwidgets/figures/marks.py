@@ -7,6 +7,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.transforms import Transform
 from numpy.typing import NDArray
 
@@ -89,6 +91,9 @@ def _bars(mark: Bars, chart: Chart, ax: Axes) -> list[Artist]:
     y0, y1 = _clamp(mark.y0, chart.y), _clamp(mark.y1, chart.y)
     corners = np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]]).transpose(2, 0, 1)
     corners = corners[(x0 != x1) & (y0 != y1) & np.isfinite(corners).all(axis=(1, 2))]
+    if mark.wash:  # One path, so that no seams show where its rectangles meet.
+        region = Path.make_compound_path_from_polys(corners)
+        return [ax.add_artist(PathPatch(region, facecolor=paint(mark.color), alpha=0.2, linewidth=0, zorder=1))]
     bars = PolyCollection(list(corners), facecolors=paint(mark.color), linewidths=0, zorder=1.5)
     # Only the sides are drawn in paper, since an outline would hide a bar that is one pixel high.
     sides = PolyCollection([*corners[:, [0, 3]], *corners[:, [1, 2]]], closed=False, facecolors="none", zorder=1.6)
@@ -118,7 +123,7 @@ def _point(mark: Point, chart: Chart, ax: Axes) -> list[Artist]:
         return _stroke(ax, x, y, mark.color, 0, markerfacecolor=paint(face), markeredgecolor=paint(edge), **style)
 
     face, edge = ("paper", mark.color) if mark.hollow else (mark.color, "paper")
-    radius, rim = (6, 1.8) if mark.handle else (4, 1.6 if mark.hollow else 0.8)
+    radius, rim = (6, 1.8) if mark.handle else (2.6 if mark.small else 4, 1.6 if mark.hollow else 0.8)
     artists: list[Artist] = [dots(radius, face, edge, markeredgewidth=rim * PT_PER_PX, zorder=3.2 + mark.handle)]
     if mark.handle:
         artists.append(dots(HALO_RADIUS, mark.color, mark.color, markeredgewidth=0, alpha=0.16, zorder=3))

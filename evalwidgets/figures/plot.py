@@ -11,7 +11,7 @@ from evalwidgets.core.options import choice
 from evalwidgets.figures.blocks import block_size, draw_block
 from evalwidgets.panels.blocks import Note
 from evalwidgets.panels.freeze import NOTHING, freeze
-from evalwidgets.panels.kinds import KINDS
+from evalwidgets.panels.kinds import kinds_of
 from evalwidgets.panels.settings import Normalize
 from evalwidgets.panels.views import MetricNames, view_of
 
@@ -41,6 +41,8 @@ def plot(
         "distributions", "precision_recall", "gains", "lift", "threshold", "cost", "iso_cost", "calibration",
         "decision_curve", "uncertainty", "subgroups" or "rows". For a comparison also "differences", "ranking" or the
         whole "comparison". By default a widget's main chart, the ROC curve for scores, and the matrix for labels.
+        A validation result has kinds of its own, such as "folds", "scores", "curve" and "regions"; the error for a
+        wrong one lists them.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure of a fitting size.
     model : str, optional
@@ -65,7 +67,8 @@ def plot(
     """
     shown: dict[str, Any] = {"metrics": metrics, "normalize": normalize, "medical": medical}
     focus, usual = view_of(result, model=model, threshold=threshold, costs=costs, prevalence=prevalence, by=by, **shown)
-    still = freeze(KINDS[choice("kind", kind or usual, KINDS)].picture(focus), focus.scene)
+    kinds = kinds_of(focus)
+    still = freeze(kinds[choice("kind", kind or usual, kinds)].picture(focus), focus.scene)
     if still == NOTHING:
         raise InputError("This needs the rows, and none lie behind an edited matrix. Call the widget's reset() first.")
     if isinstance(still, Note):

@@ -312,3 +312,18 @@ class PairPicker(Block):
 @dataclass(frozen=True)
 class MetricPicker(Block):
     """A menu that sets the chosen metric, for a view with no list of them."""
+
+
+@dataclass(frozen=True)
+class Chosen(Block):
+    """The child that the view's choice picks, such as one fold's matrix."""
+
+    children: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class ChoiceMenu(Block):
+    """A menu that sets the view's choice."""
+
+    label: str
+    options: tuple[str, ...]

@@ -1,6 +1,6 @@
 """Turns a live view into a still one, for renderers that know nothing of thresholds or formulas."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -17,6 +17,16 @@ from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.twins import describe_costs, icon_array, matrix_grid, metric_table
 
 NOTHING = Stack(())
+
+_TWINS: dict[type[Block], Callable[[Any, Scene], Block]] = {
+    blocks.CostBoxes: lambda _, scene: Note(describe_costs(scene), "Costs:"),
+    blocks.Figures: lambda block, scene: Note(" · ".join(f"{name}: {scene.words(text)}" for name, text in block.items)),
+    blocks.Icons: icon_array,
+    blocks.Matrix: matrix_grid,
+    blocks.Metrics: metric_table,
+    blocks.Query: answer,
+    blocks.ThresholdBox: lambda block, _: Note((f"{block.label} ", Phrase("threshold", block.model))),
+}
 
 
 def _channels(mark: Mark) -> dict[str, Any]:
@@ -45,7 +55,7 @@ def _freeze_mark(mark: Mark, scene: Scene) -> Mark:
 
 def freeze_chart(chart: Chart, scene: Scene) -> Chart:
     """The chart with arrays for channels, strings for words, and both axes fitted."""
-    marks = tuple(_freeze_mark(mark, scene) for mark in chart.marks)
+    marks = tuple(_freeze_mark(mark, scene) for mark in chart.marks if mark.only in (None, scene.settings["choice"]))
 
     def along(axis: str) -> Any:
         return np.concatenate(
@@ -64,31 +74,20 @@ def _freeze_all(children: Iterable[Block], scene: Scene) -> tuple[Block, ...]:
     return tuple(still for child in children if (still := freeze(child, scene)) != NOTHING)
 
 
-def _freeze_live(block: Block, scene: Scene) -> Block:
+def _stand_in(block: Block, scene: Scene) -> Block:
+    """What takes a live block's place for now. A control has nothing in its place."""
     match block:
-        case blocks.Matrix():
-            return matrix_grid(block, scene)
-        case blocks.Metrics():
-            return metric_table(block, scene)
-        case blocks.Figures():
-            return Note(" · ".join(f"{name}: {scene.words(words)}" for name, words in block.items))
-        case blocks.Icons():
-            return freeze(icon_array(block, scene), scene)
+        case blocks.Chosen():
+            return block.children[scene.settings["choice"]]
         case blocks.Tabs():
-            return freeze(block.opened(scene.settings["tab"]).child, scene)
-        case blocks.CostBoxes():
-            return Note(describe_costs(scene), "Costs:")
+            return block.opened(scene.settings["tab"]).child
         case blocks.Toolbar():
-            return freeze(Stack(block.children), scene)
+            return Stack(block.children)
         case blocks.When() if scene.holds(block):
-            return freeze(block.child, scene)
+            return block.child
         case blocks.NeedsRows() if not any(scene.edited(model) for model in block.models):
-            return freeze(block.child, scene)
-        case blocks.Query():
-            return freeze(answer(block, scene), scene)
-        case blocks.ThresholdBox():
-            return Note(f"{block.label} {scene.words((Phrase('threshold', block.model),))}")
-    return NOTHING
+            return block.child
+    return _TWINS[type(block)](block, scene) if type(block) in _TWINS else NOTHING
 
 
 def freeze(block: Block, scene: Scene) -> Block:
@@ -116,4 +115,4 @@ def freeze(block: Block, scene: Scene) -> Block:
             return replace(block, rows=rows)
         case blocks.Shares() | blocks.Grid():
             return block
-    return _freeze_live(block, scene)
+    return freeze(_stand_in(block, scene), scene)

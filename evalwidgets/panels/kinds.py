@@ -1,7 +1,8 @@
 """Each chart or table on its own, with its numbers as a frame, by the name that `plot` knows it by."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from evalwidgets.panels.sections import (
     Focus,
     metrics_against_threshold,
 )
+from evalwidgets.panels.stored import StoredSubject
 from evalwidgets.panels.subject import Model
 
 Picture = Callable[[Focus], Block]
@@ -85,6 +87,19 @@ def _differences(focus: Focus) -> pd.DataFrame:
 def _summary(focus: Focus) -> pd.DataFrame:
     subject = focus.scene.subject
     return subject.comparison.summary(thresholds=focus.scene.thresholds(subject.models))
+
+
+def kinds_of(focus: Focus) -> Mapping[str, Kind]:
+    """The kinds that there are for what is in focus."""
+    subject = focus.scene.subject
+    if not isinstance(subject, StoredSubject):
+        return KINDS
+    parts = {**subject.story.parts, "dashboard": (subject.story.card, subject.story.parts[subject.story.kind][1])}
+    return {name: Kind(partial(_constant, block), partial(_constant, frame)) for name, (block, frame) in parts.items()}
+
+
+def _constant(value: Any, _focus: Focus) -> Any:
+    return value.copy() if isinstance(value, pd.DataFrame) else value
 
 
 _ROC = _curve("fpr", "recall")

@@ -69,6 +69,7 @@ class Shared(TypedDict):
     costs: dict[str, float]
     prevalence: float | None
     selection: Selection | None
+    choice: int
     exact: list[dict[str, WireNumber] | None]
 
 

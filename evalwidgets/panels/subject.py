@@ -190,6 +190,7 @@ class Subject:
             costs=self.adopt(Costs(fp=1, fn=1) if costs is None else costs),
             prevalence=None,
             selection=None,
+            choice=0,
             exact=self.exact(thresholds),
         )
 

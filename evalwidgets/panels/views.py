@@ -10,6 +10,7 @@ from evalwidgets.core.options import choice
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import SECTIONS, Focus
 from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
+from evalwidgets.panels.stored import STORED, StoredSubject
 from evalwidgets.panels.subject import Subject
 
 MetricNames = Iterable[str | Metric] | str | Metric | None
@@ -62,9 +63,16 @@ class Viewable(Protocol):
     def _view(self) -> View: ...
 
 
+def subject_of(result: Any) -> Subject:
+    """Any result as the subject of a view."""
+    return StoredSubject(result) if type(result) in STORED else Subject(result)
+
+
 def _fresh_view(subject: Subject) -> View:
     start = subject.start({})
     scene = Scene(subject, start, cast(Settings, {**start, **DEFAULT_DISPLAY}), METRICS)
+    if isinstance(subject, StoredSubject):
+        return View(Focus(scene, (), ()), subject.story.kind)
     return View(Focus(scene, subject.models, ()), "roc" if all(m.scored for m in subject.models) else "matrix")
 
 
@@ -80,7 +88,7 @@ def view_of(
     **display: Any,
 ) -> View:
     """A widget's view as it stands, or a result's first view, with whatever is not None put in place."""
-    focus, kind = source._view() if isinstance(source, Viewable) else _fresh_view(Subject(source))
+    focus, kind = source._view() if isinstance(source, Viewable) else _fresh_view(subject_of(source))
     scene = focus.scene
     subject = scene.subject if costs is None else Subject(scene.subject.result)  # A widget keeps its own costs.
     models = tuple(subject.models[index] for index in focus.indices) if model is None else (subject.find(model),)

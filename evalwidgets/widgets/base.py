@@ -15,7 +15,7 @@ from evalwidgets.core.options import choice
 from evalwidgets.figures.page import png_size, render_png
 from evalwidgets.panels.blocks import Block, Note, Query
 from evalwidgets.panels.freeze import freeze
-from evalwidgets.panels.kinds import KINDS
+from evalwidgets.panels.kinds import kinds_of
 from evalwidgets.panels.queries import answer, answer_to_wire, panel_to_wire
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import Focus
@@ -23,7 +23,7 @@ from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
 from evalwidgets.panels.subject import Model, Result, Subject
 from evalwidgets.panels.text import to_text
 from evalwidgets.panels.tuning import refined
-from evalwidgets.panels.views import MetricNames, View, checked_display, read_metrics
+from evalwidgets.panels.views import MetricNames, View, checked_display, read_metrics, subject_of
 from evalwidgets.widgets.derived import Derived
 from evalwidgets.widgets.state import State, synced
 
@@ -67,7 +67,7 @@ class ViewWidget(anywidget.AnyWidget):
 
     def __init__(
         self,
-        result: Result | None,
+        result: object,
         *,
         link: "ViewWidget | None",
         model: object = None,
@@ -80,7 +80,7 @@ class ViewWidget(anywidget.AnyWidget):
         **display: Any,
     ) -> None:
         state = None if link is None else _linked_state(link, result)
-        subject = state.subject if state else Subject(cast(Result, result))
+        subject = state.subject if state else subject_of(result)
         self._models, self._by = self._pick(subject, model), by
         self._keys, self._metrics = read_metrics(metrics, display.get("metric"))
         display = {name: checked_display(name, value, subject, self._metrics) for name, value in display.items()}
@@ -179,14 +179,15 @@ class ViewWidget(anywidget.AnyWidget):
         """The numbers behind the widget's main chart as it stands, or behind any `kind` that `plot` takes.
 
         >>> import evalwidgets as ew
-        >>> ew.ROCWidget.from_predictions([0, 1], [0.2, 0.9]).to_frame()
-           threshold  tp  fp  fn  tn  fpr  recall
-        0        inf   0   0   1   1  0.0     0.0
-        1        0.9   1   0   0   1  0.0     1.0
-        2        0.2   1   1   0   0  1.0     1.0
+        >>> ew.ROCWidget.from_predictions([0, 1], [0.2, 0.9]).to_frame()[["threshold", "fpr", "recall"]]
+           threshold  fpr  recall
+        0        inf  0.0     0.0
+        1        0.9  0.0     1.0
+        2        0.2  1.0     1.0
         """
         focus, usual = self._view()
-        return KINDS[choice("kind", kind or usual, KINDS)].numbers(focus)
+        kinds = kinds_of(focus)
+        return kinds[choice("kind", kind or usual, kinds)].numbers(focus)
 
     def reset(self) -> None:
         """Undo every edit and return to the starting thresholds, as the Reset button does.

@@ -6,9 +6,11 @@ from typing import Any
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.fitting import fitting_result
+from evalwidgets.panels.stored import STORED
 from evalwidgets.panels.subject import Result
 from evalwidgets.panels.views import MetricNames
 from evalwidgets.widgets.dashboard import DashboardWidget
+from evalwidgets.widgets.validation import stored_widget
 
 
 def explore(
@@ -24,7 +26,7 @@ def explore(
     tab: str | None = None,
     pair: Sequence[str | None] | None = None,
     **options: Any,
-) -> DashboardWidget:
+) -> Any:
     """The dashboard that fits the input: one model or several, scores or labels.
 
     Parameters
@@ -58,11 +60,18 @@ def explore(
     >>> dashboard.thresholds
     {'A': 0.5, 'B': 0.5}
     """
+    shown: dict[str, Any] = {"threshold": threshold, "by": by, "costs": costs, "prevalence": prevalence}
+    shown |= {"metrics": metrics, "tab": tab, "pair": pair}
+    if type(y_true) in STORED:
+        if options or any(value is not None for value in (y_score, y_pred, *shown.values())):
+            raise InputError(
+                "A validation result takes no options. For those, explore its .out_of_fold or .validation."
+            )
+        return stored_widget(y_true)
     if y_score is not None or y_pred is not None:
         result = fitting_result(y_true, y_score, y_pred, options)
     elif options or not isinstance(y_true, Result):
         raise InputError("Pass y_true with y_score or y_pred, or pass a result with no input options.")
     else:
         result = y_true
-    shown: dict[str, Any] = {"metrics": metrics, "tab": tab, "pair": pair}
-    return DashboardWidget(result, threshold=threshold, by=by, costs=costs, prevalence=prevalence, **shown)
+    return DashboardWidget(result, **shown)

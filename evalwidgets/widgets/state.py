@@ -34,6 +34,7 @@ class State(anywidget.AnyWidget):
     costs = synced(traitlets.Dict())
     prevalence = synced(traitlets.CFloat(None, allow_none=True))
     selection = synced(traitlets.Dict(None, allow_none=True))
+    choice = synced(traitlets.Int())
     exact = synced(traitlets.List())
 
     def __init__(self, subject: Subject, start: Shared) -> None:

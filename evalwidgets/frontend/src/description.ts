@@ -60,6 +60,7 @@ export interface Axis {
 
 interface MarkOf<Type> {
   type: Type;
+  only: number | null;
   model: number | null;
   at: Points;
   data: Record<string, WireNumber[]>;
@@ -86,6 +87,7 @@ export interface Bars extends MarkOf<"Bars"> {
   x1: Channel;
   y0: Channel;
   y1: Channel;
+  wash: boolean;
 }
 
 export interface Rule extends MarkOf<"Rule"> {
@@ -104,6 +106,7 @@ export interface Point extends MarkOf<"Point"> {
   label: Words;
   handle: boolean;
   hollow: boolean;
+  small: boolean;
   guides: boolean;
 }
 
@@ -177,6 +180,16 @@ interface Blocks {
   Icons: { model: number };
   PairPicker: { optional: boolean };
   MetricPicker: object;
+  Chosen: { children: Block[] };
+  ChoiceMenu: { label: string; options: string[] };
+  Grid: {
+    row_headings: string[];
+    column_headings: string[];
+    tiles: { text: string; caption: string; color: string }[][];
+    row_totals: string[];
+    column_totals: string[];
+    total: string;
+  };
   Retune: { model: number; label: string; threshold: WireNumber };
   ThresholdBox: { model: number; label: string };
   Match: { models: [number, number]; options: [string, string][] };

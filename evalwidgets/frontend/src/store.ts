@@ -18,6 +18,8 @@ export interface Shared {
   costs: Counts;
   prevalence: number | null;
   selection: { part: string; models: number[]; page: number } | null;
+  /** Which of a stored result's folds or settings is on show. */
+  choice: number;
   /** Python's counts for thresholds that lie between the points of a thinned sweep. */
   exact: (Record<string, WireNumber> | null)[];
 }

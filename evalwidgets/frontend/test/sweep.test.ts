@@ -9,6 +9,7 @@ function wireOf(scores: number[], { precision = 53, greater = true } = {}): Swee
   return {
     columns: ["threshold", "beyond", "tp"],
     values: new DataView(values.buffer),
+    complete: true,
     greater_is_positive: greater,
     precision,
   };

@@ -1,6 +1,6 @@
 /** Buttons, menus and the threshold box. */
 
-import { stepThreshold } from "../chart/handles";
+import { stepThreshold } from "../chart/tracks";
 import type { Context } from "../context";
 import { type Block, fromWire } from "../description";
 import { type Child, h, type VNode } from "../dom";
@@ -148,5 +148,16 @@ export function metricPicker(_: Block<"MetricPicker">, context: Context): Child 
     "div",
     { class: "ew-controls" },
     menu("Compare another metric…", options, (metric) => store.set({ metric }), context),
+  );
+}
+
+export function choiceMenu({ label, options }: Block<"ChoiceMenu">, { scene: { store } }: Context): Child {
+  const numbered = options.map((text, index): [string, string] => [`${index}`, text]);
+  const choose = (index: string) => store.set({ choice: Number(index) });
+  return h(
+    "div",
+    { class: "ew-controls" },
+    h("span", {}, label),
+    select(label, `${store.get("choice")}`, numbered, choose),
   );
 }

@@ -6,7 +6,8 @@ import type { Block, BlockType } from "../description";
 import type { Child } from "../dom";
 import { bestBy } from "./best_by";
 import { costBoxes, icons, prevalenceControl } from "./conditions";
-import { button, match, metricPicker, pairPicker, reset, retune, thresholdBox } from "./controls";
+import { button, choiceMenu, match, metricPicker, pairPicker, reset, retune, thresholdBox } from "./controls";
+import { grid } from "./grid";
 import { card, needsRows, note, query, row, stack, tabs, toolbar } from "./layout";
 import { matrix } from "./matrix";
 import { metrics } from "./metrics";
@@ -39,6 +40,9 @@ const DRAWERS: { [Type in BlockType]: (block: Block<Type>, context: Context) => 
   Icons: icons,
   PairPicker: pairPicker,
   MetricPicker: metricPicker,
+  Chosen: ({ children }, context) => draw(children[context.scene.store.get("choice")] as Block, context),
+  ChoiceMenu: choiceMenu,
+  Grid: grid,
 };
 
 export function draw<Type extends BlockType>(block: Block<Type>, context: Context): Child {

@@ -114,7 +114,8 @@ export function points(
       class: mark.hollow || undefinedHere ? "ew-dot ew-hollow" : "ew-dot",
       cx: x,
       cy: y,
-      r: mark.handle ? 6.5 : 4.5,
+      r: mark.handle ? 6.5 : mark.small ? 3 : 4.5,
+      "stroke-width": mark.small ? 0.8 : 2,
     });
     const width = textWidth(text, true);
     const gap = mark.handle ? HALO + 2 : 9;

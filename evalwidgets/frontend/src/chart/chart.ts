@@ -5,10 +5,11 @@ import type { Axis, Channel, Chart, Line, Mark } from "../description";
 import { type Child, h, type VNode } from "../dom";
 import type { Scene } from "../scene";
 import { type Canvas, cornerTexts, handleRule, lineLabel, points, reserve, ruleEnds } from "./annotations";
-import { dragging, type Handle, slider } from "./handles";
+import { dragging, slider } from "./handles";
 import { Labels, textWidth } from "./labels";
 import { type Fitted, type Frame, fit, scale } from "./scales";
 import { band, bars, corners, line } from "./shapes";
+import { type Handle, type Track, trackOf } from "./tracks";
 
 const MARGIN = { top: 10, pill: 30, right: 14, bottom: 42, left: 54 };
 const TALLEST = 360;
@@ -98,7 +99,8 @@ function layOut(chart: Chart, xs: Fitted, ys: Fitted, width: number, height: num
 export function drawChart(chart: Chart, context: Context): VNode {
   const { scene, width } = context;
   const height = context.chartHeight ?? naturalHeight(chart, width);
-  const marks = chart.marks.map((mark) => ({ mark, values: valuesOf(mark, scene) }));
+  const onShow = chart.marks.filter(({ only }) => only === null || only === scene.store.get("choice"));
+  const marks = onShow.map((mark) => ({ mark, values: valuesOf(mark, scene) }));
   const along = (axis: "x" | "y") => () =>
     marks.flatMap(({ mark, values }) => {
       const split = channelsOf(mark).x.length;
@@ -137,13 +139,14 @@ export function drawChart(chart: Chart, context: Context): VNode {
 
   // Fixed words are placed first, so that they hold still while a handle's label moves around them.
   const texts = cornerTexts(
-    chart.marks.filter((mark) => mark.type === "Text"),
+    onShow.filter((mark) => mark.type === "Text"),
     canvas,
   );
   const captions = lineLabels.map((place) => place());
   for (const { mark, values } of marks) if (mark.type === "Point") reserve(mark, values, canvas);
-  const handles = chart.marks.filter((mark): mark is Handle => "handle" in mark && mark.handle);
-  const role = (mark: Mark) => (handles.includes(mark as Handle) ? slider(mark as Handle, chart, scene) : {});
+  const handles = marks.map(({ mark }) => mark).filter((mark): mark is Handle => "handle" in mark && mark.handle);
+  const tracks = new Map<Mark, Track>(handles.map((handle) => [handle, trackOf(handle, chart, scene)]));
+  const role = (mark: Mark) => (tracks.has(mark) ? slider(tracks.get(mark) as Track) : {});
   const cuts = marks.map(({ mark, values }) =>
     mark.type === "Rule" && mark.handle ? handleRule(mark, values[0]?.[0] as number, role(mark), canvas) : null,
   );
@@ -162,7 +165,7 @@ export function drawChart(chart: Chart, context: Context): VNode {
       viewBox: `0 0 ${width} ${height}`,
       role: "group",
       "aria-label": chart.title,
-      ...dragging(handles, chart, frame, context),
+      ...dragging([...tracks.values()], chart, frame, context),
     },
     axes(chart, xs, ys, frame, width),
     // A nested SVG clips without an id, which twenty widgets on one page would have to share.

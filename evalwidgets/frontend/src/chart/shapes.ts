@@ -48,13 +48,14 @@ export function band(mark: Band, [xs = [], lows = [], highs = []]: number[][], f
 }
 
 export function bars(mark: Bars, [x0 = [], x1 = [], y0 = [], y1 = []]: number[][], frame: Frame): VNode {
+  const gap = mark.wash ? 0 : 0.5;
   const rectangles = x0.map((start, index) => {
-    const [left, right] = [frame.x(start) + 0.5, frame.x(x1[index] as number) - 0.5];
+    const [left, right] = [frame.x(start) + gap, frame.x(x1[index] as number) - gap];
     const [from, to] = [frame.y(y0[index] as number), frame.y(y1[index] as number)];
     if (!(Math.abs(to - from) > 1e-6)) return "";
     // A bar that holds any row at all must be seen.
     const height = Math.sign(to - from) * Math.max(Math.abs(to - from), 1);
-    return `M${at(left, from)}H${right.toFixed(1)}v${height.toFixed(1)}H${left.toFixed(1)}Z`;
+    return `M${at(left, from)}H${right.toFixed(1)}V${(from + height).toFixed(1)}H${left.toFixed(1)}Z`;
   });
-  return h("path", { fill: color(mark.color), d: rectangles.join("") });
+  return h("path", { fill: color(mark.color), opacity: mark.wash && 0.2, d: rectangles.join("") });
 }

@@ -1,0 +1,189 @@
+"""Widgets of validation results. They show what was stored, so a drag never refits."""
+
+from typing import Any, ClassVar, Self
+
+from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.errors import InputError
+from evalwidgets.panels.blocks import Block
+from evalwidgets.panels.sections import Focus
+from evalwidgets.panels.stored import StoredSubject
+from evalwidgets.panels.stored.story import Story
+from evalwidgets.panels.subject import Model, Subject
+from evalwidgets.panels.views import View
+from evalwidgets.validation.bagging import BaggingCurve
+from evalwidgets.validation.cross_validation import CrossValidation
+from evalwidgets.validation.curves import ValidationCurve
+from evalwidgets.validation.given_folds import evaluate_folds
+from evalwidgets.validation.learning import LearningCurve
+from evalwidgets.validation.parameter_roc import ParameterROC
+from evalwidgets.validation.results import Holdout
+from evalwidgets.validation.rivals import ValidationComparison
+from evalwidgets.validation.traces import place_of
+from evalwidgets.widgets.base import ViewWidget
+from evalwidgets.widgets.derived import Derived
+from evalwidgets.widgets.options import split_options
+
+
+class StoredWidget(ViewWidget):
+    """A view of a validation result."""
+
+    _shows: ClassVar[type]
+    _made_by: ClassVar[str]
+
+    def __init__(self, result: Any = None, *, link: ViewWidget | None = None, layout: Any = None) -> None:
+        super().__init__(result, link=link, layout=layout)
+
+    @classmethod
+    def _fits(cls, result: Any) -> bool:
+        return isinstance(result[result.names[0]] if isinstance(result, ValidationComparison) else result, cls._shows)
+
+    def _pick(self, subject: Subject, model: object) -> tuple[Model, ...]:  # noqa: ARG002
+        if not self._fits(subject.result):
+            raise InputError(
+                f"{type(self).__name__} shows what {self._made_by} gives, not a {type(subject.result).__name__}. "
+                "explore(result) picks the widget that fits."
+            )
+        return ()
+
+    @staticmethod
+    def _story_of(subject: Subject) -> Story:
+        assert isinstance(subject, StoredSubject)
+        return subject.story
+
+    def _lay_out(self, focus: Focus) -> Block:
+        return self._story_of(focus.scene.subject).card
+
+    def _view(self) -> View:
+        focus = self._focus()
+        return View(focus, self._story_of(focus.scene.subject).kind)
+
+    def _chosen(self) -> Any:
+        """Where the marker stands."""
+        state = self._open_state()
+        return self._story_of(state.subject).values[state.choice]
+
+    def _choose(self, value: Any) -> None:
+        state = self._open_state()
+        state.choice = place_of(value, self._story_of(state.subject).values, "The choice")
+
+    def _matrix(self) -> ConfusionMatrix:
+        """The matrix on show; of several models, the first one's."""
+        state = self._open_state()
+        matrix: ConfusionMatrix = self._story_of(state.subject).matrices[state.choice]
+        return matrix
+
+    matrix = Derived(_matrix)
+
+
+class HoldoutWidget(StoredWidget):
+    """Training and validation results side by side, with the gap between them. `matrix` is the validation matrix.
+
+    >>> import evalwidgets as ew
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> result = ew.holdout(DecisionTreeClassifier(), *load_breast_cancer(return_X_y=True))
+    >>> ew.HoldoutWidget(result).matrix == result.matrix
+    True
+    """
+
+    _shows, _made_by = Holdout, "holdout"
+
+
+class CrossValidationWidget(StoredWidget):
+    """The folds, their ROC curves and scores, and one fold's `matrix`. `fold` picks it; None pools them all.
+
+    >>> import evalwidgets as ew
+    >>> widget = ew.CrossValidationWidget.from_predictions([0, 1] * 4, y_pred=[0, 1, 0, 0] * 2, folds=[1, 1, 2, 2] * 2)
+    >>> widget.fold = 2
+    >>> widget.matrix.fn
+    2
+    """
+
+    _shows, _made_by = CrossValidation, "cross_validate or evaluate_folds"
+    fold = Derived(StoredWidget._chosen, StoredWidget._choose)
+
+    @classmethod
+    def from_predictions(cls, y_true: Any, y_score: Any = None, **options: Any) -> Self:
+        """Start from predictions that have `folds=`. It takes the options of `evaluate_folds`.
+
+        >>> CrossValidationWidget.from_predictions([0, 1] * 2, [0.2, 0.7, 0.6, 0.9], folds=[1, 1, 2, 2]).matrix.fp
+        1
+        """
+        for_input, own = split_options(cls, options)
+        return cls(evaluate_folds(y_true, y_score, **for_input), **own)
+
+
+class OverfittingWidget(StoredWidget):
+    """Training and validation scores against a parameter, whose `value` you drag. `matrix` is the out-of-fold one.
+
+    >>> import evalwidgets as ew
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> curve = ew.validation_curve(DecisionTreeClassifier(), X, y, param_name="max_depth", param_range=[1, 2, 3])
+    >>> widget = ew.OverfittingWidget(curve)
+    >>> widget.value = 1
+    >>> round(widget.matrix.metric("accuracy"), 2)
+    0.67
+    """
+
+    _shows, _made_by = ValidationCurve, "validation_curve or pruning_curve"
+    value = Derived(StoredWidget._chosen, StoredWidget._choose)
+
+
+class LearningCurveWidget(StoredWidget):
+    """Training and validation scores against the number of training rows, `value`. `matrix` is the out-of-fold one.
+
+    >>> import evalwidgets as ew
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> ew.LearningCurveWidget(ew.learning_curve(GaussianNB(), *load_iris(return_X_y=True))).value
+    135
+    """
+
+    _shows, _made_by = LearningCurve, "learning_curve"
+    value = Derived(StoredWidget._chosen, StoredWidget._choose)
+
+
+class BaggingWidget(StoredWidget):
+    """One model against an ensemble of `value` models. `matrix` is the first ensemble's on the validation rows.
+
+    >>> import evalwidgets as ew
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.ensemble import RandomForestClassifier
+    >>> curve = ew.bagging_curve(RandomForestClassifier(10), *load_iris(return_X_y=True), repeats=2)
+    >>> ew.BaggingWidget(curve).value
+    10
+    """
+
+    _shows, _made_by = BaggingCurve, "bagging_curve"
+    value = Derived(StoredWidget._chosen, StoredWidget._choose)
+
+
+class ParameterROCWidget(StoredWidget):
+    """The ROC points that a parameter traces. Drag the marker to a `value`, and `matrix` is its out-of-fold one.
+
+    >>> import evalwidgets as ew
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> traced = ew.parameter_roc(GaussianNB(), X, y, param_name="priors", param_range=[[0.9, 0.1], [0.1, 0.9]])
+    >>> ew.ParameterROCWidget(traced).value == traced.best
+    True
+    """
+
+    _shows, _made_by = ParameterROC, "parameter_roc"
+    value = Derived(StoredWidget._chosen, StoredWidget._choose)
+
+
+def stored_widget(result: Any) -> StoredWidget:
+    """The widget for a validation result."""
+    widgets = (
+        HoldoutWidget,
+        CrossValidationWidget,
+        OverfittingWidget,
+        LearningCurveWidget,
+        BaggingWidget,
+        ParameterROCWidget,
+    )
+    return next(widget(result) for widget in widgets if widget._fits(result))
