@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from evalwidgets.core.inputs import read_rows
 from evalwidgets.core.metrics import Metric, find_metric
 from evalwidgets.core.models import Models, Thresholds, named_models
 from evalwidgets.core.options import choice
-from evalwidgets.core.significance import holm, untestable
+from evalwidgets.core.significance import every_pair, untestable
 from evalwidgets.core.verdict import Dominance, Verdict, dominance, verdict
 
 _SUMMARY = ("accuracy", "recall", "specificity", "precision", "f1", "mcc")
@@ -212,14 +211,7 @@ class Comparison(Models):
         [0.023, 0.25, 0.25]
         """
         metric = ("auc" if self.has_scores else "accuracy") if metric is None else metric
-        lines = []
-        for a, b in combinations(self.names, 2):
-            test = self.difference(metric, a, b, thresholds=thresholds, **options)
-            gap = test.difference
-            lines.append((a, b, gap.value, gap.low, gap.high, test.p_value, test.method, test.note))
-        frame = pd.DataFrame(lines, columns=["a", "b", "difference", "low", "high", "p_value", "method", "note"])
-        frame.insert(6, "p_holm", holm(frame["p_value"].tolist()))
-        return frame
+        return every_pair(self.names, lambda a, b: self.difference(metric, a, b, thresholds=thresholds, **options))
 
     def _verdict(self, a: str | None = None, b: str | None = None, *, thresholds: Thresholds = None) -> Verdict:
         a, b = self._pair(a, b)

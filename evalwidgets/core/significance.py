@@ -1,9 +1,12 @@
 """Tests of a paired difference. Each interval leaves out 0 exactly when its p-value is significant."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from evalwidgets.core.columns import Floats
 from evalwidgets.core.distributions import SMALLEST_P, critical_value, last_accepted, quantile_beyond, two_sided_p
@@ -102,3 +105,15 @@ def holm(p_values: list[float]) -> list[float]:
     for rank, (p, place) in enumerate(tested):
         adjusted[place] = running = max(running, min(p * (len(p_values) - rank), 1.0))
     return adjusted
+
+
+def every_pair(names: Sequence[str], test_of: Callable[[str, str], SignificanceTest]) -> pd.DataFrame:
+    """A line for each pair's test, with its p-value adjusted for the number of pairs."""
+    lines = []
+    for a, b in combinations(names, 2):
+        test = test_of(a, b)
+        gap = test.difference
+        lines.append((a, b, gap.value, gap.low, gap.high, test.p_value, test.method, test.note))
+    frame = pd.DataFrame(lines, columns=["a", "b", "difference", "low", "high", "p_value", "method", "note"])
+    frame.insert(6, "p_holm", holm(frame["p_value"].tolist()))
+    return frame

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from evalwidgets.core.estimate import Estimate, SignificanceTest
 from evalwidgets.core.folding import CORRECTED, POOLED_ONLY, corrected_test
 from evalwidgets.core.formatting import format_metric, format_p
 from evalwidgets.core.options import share
-from evalwidgets.core.significance import holm, untestable
+from evalwidgets.core.significance import every_pair, untestable
 from evalwidgets.validation.cross_validation import CrossValidation
 from evalwidgets.validation.measures import Measure, Name
 from evalwidgets.validation.predicted import comparison, side_by_side
@@ -181,14 +180,7 @@ class ValidationComparison:
 
     def pairwise(self, metric: Name | None = None, **options: Any) -> pd.DataFrame:
         """`difference` for every pair, in the columns of `Comparison.pairwise`, with Holm's adjusted p-values."""
-        lines = []
-        for a, b in combinations(self.names, 2):
-            test = self.difference(metric, a, b, **options)
-            gap = test.difference
-            lines.append((a, b, gap.value, gap.low, gap.high, test.p_value, test.method, test.note))
-        frame = pd.DataFrame(lines, columns=["a", "b", "difference", "low", "high", "p_value", "method", "note"])
-        frame.insert(6, "p_holm", holm(frame["p_value"].tolist()))
-        return frame
+        return every_pair(self.names, lambda a, b: self.difference(metric, a, b, **options))
 
     def verdict(self, a: str | None = None, b: str | None = None, *, metric: Name | None = None) -> str:
         """Which model is better, in words. With three or more, it rests on the p-value adjusted for all pairs.
@@ -218,7 +210,8 @@ class ValidationComparison:
         detail = f"{lead} ({interval}; {test.method} {format_p(p_value)}{adjusted})."
         if p_value < 0.05:
             return f"{one.name} has a better {measure.word} than {other.name}. {detail}"
-        return f"{undecided} {detail} Either could still be better."
+        caveat = "Among so many pairs, chance could explain it." if low > 0 else "Either could still be better."
+        return f"{undecided} {detail} {caveat}"
 
     def summary(self, metric: Name | None = None) -> pd.DataFrame:
         """A row for each model, best first by `metric`: its value, `low` and `high`, then the other metrics.
