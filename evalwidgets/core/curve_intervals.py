@@ -71,6 +71,13 @@ def standardized(mean_tpr: float, max_fpr: float) -> float:
     return (1 + (mean_tpr - max_fpr / 2) / (1 - max_fpr / 2)) / 2
 
 
+def _unseen_loss(steps: Steps, max_fpr: float, level: float) -> float:
+    """How far the mean height would fall if negatives outranked every row, as many as a sample could have missed."""
+    missed = 1 - (1 - level) ** (1 / steps.negatives)
+    kept = steps.mean_tpr((max_fpr - missed) / (1 - missed)) * (1 - missed / max_fpr) if missed < max_fpr else 0.0
+    return steps.mean_tpr(max_fpr) - kept
+
+
 def partial_auc(ranking: Ranking, max_fpr: float, precision: Precision) -> Estimate:
     """A percentile interval, widened to Wilson's for the mean height so that a clean split stays uncertain."""
     height = ranking.steps.mean_tpr(max_fpr)
@@ -79,7 +86,10 @@ def partial_auc(ranking: Ranking, max_fpr: float, precision: Precision) -> Estim
     heights = bootstrap.over_curves(ranking, lambda resample: resample.mean_tpr(max_fpr), precision)
     floor = _score_bounds(height, bootstrap.variance_of(heights, math.inf), ranking.steps, precision.level)
     mean = bootstrap.estimate(height, heights, ranking.rows, precision.level, floor)
-    value, low, high = (standardized(end, max_fpr) for end in (mean.value, mean.low, mean.high))
+    # No resample holds a negative above the highest one seen, so that error is added, in quadrature.
+    fall = np.hypot(height - mean.low, _unseen_loss(ranking.steps, max_fpr, precision.level))
+    ends = height, float(np.maximum(height - fall, 0)), mean.high
+    value, low, high = (standardized(end, max_fpr) for end in ends)
     return replace(mean, value=value, low=low, high=high)
 
 

@@ -1,6 +1,7 @@
 """The AUC's uncertainty: DeLong's variance and paired test, and an interval that still covers on few rows."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from evalwidgets.core.steps import Steps, weighted_sum
 METHODS = ("auto", "delong", "bootstrap")
 ONE_CLASS = "There is no ROC curve: it needs rows of both classes."
 _ONE_ROW = "DeLong's variance needs two rows or more of each class."
+_FEW_ROWS = 30
+_TOO_BOLD = f"With fewer than {_FEW_ROWS} rows in a class, this test can overstate the evidence."
 _GROUPED = "DeLong's method needs independent rows. Use method='auto', which resamples whole groups."
 
 
@@ -129,4 +132,6 @@ def auc_test(a: Ranking, b: Ranking, method: str, precision: Precision) -> Signi
         variance = bootstrap.variance_of(precision.draw(gap), degrees)
     else:
         variance = _paired_variance(a, b)
-    return normal_test(difference, variance, name, precision.level, degrees=degrees, span=1.0)
+    test = normal_test(difference, variance, name, precision.level, degrees=degrees, span=1.0)
+    is_small = min(a.steps.positives, a.steps.negatives) < _FEW_ROWS
+    return replace(test, note=_TOO_BOLD) if is_small and not test.note else test

@@ -11,6 +11,8 @@ from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.cell_rows import CellRows
 from evalwidgets.core.columns import Floats, Indices
 from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.count_intervals import on_fitting_scale
+from evalwidgets.core.distributions import critical_value
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.formula import CELLS
 from evalwidgets.core.inputs import LabelRows
@@ -48,7 +50,7 @@ class OperatingPoint:
         if why or rows.groups is None:
             return estimates
         places = 2 * ~self.ranking.scores.flagged(self.threshold) + ~rows.positive  # The order of CELLS.
-        by_group = rows.by_group(places, 4)
+        by_group, degrees = rows.by_group(places, 4), bootstrap.degrees_of_freedom(rows)
         resamples = precision.draw(bootstrap.group_sums(by_group)).T
         # Where every group agrees, resampling shows no doubt, yet each group is only one observation.
         class_sizes = np.tile(rows.groups_by_class[::-1], 2) / np.maximum(np.tile(cells[:2] + cells[2:], 2), 1)
@@ -58,7 +60,10 @@ class OperatingPoint:
             values, floor = metric._compute(*resamples), counted
             if np.fmax.reduce(values) == np.fmin.reduce(values):
                 floor = one_row_a_group.interval(metric, confidence_level=precision.level)
-            return bootstrap.estimate(counted.value, values, rows, precision.level, (floor.low, floor.high))
+            # Near a bound, few groups rarely show the long tail, and percentiles stop short of it.
+            reach = critical_value(precision.level, degrees) * math.sqrt(bootstrap.variance_of(values, degrees))
+            ends = np.clip(on_fitting_scale(counted.value, reach, metric.bounds)[:2], *metric.bounds)
+            return bootstrap.estimate(counted.value, values, rows, precision.level, (floor.low, floor.high, *ends))
 
         return [
             counted if math.isnan(counted.value) else widened(metric, counted)

@@ -71,7 +71,7 @@ def verdict(
     adjusted = f", Holm-adjusted for {n_pairs} pairs" if n_pairs > 1 else ""
     evidence = f"({interval}; {test.method} {format_p(p_value)}{adjusted})"
     if p_value < 1 - gap.confidence_level:
-        return Verdict(won, f"Its {measure} is higher by {format_metric(value)} {evidence}.")
+        return Verdict(won, f"Its {measure} is higher by {format_metric(value)} {evidence}. {test.note}".rstrip())
     if low == high:
         caveat = "They do equally well on every row here, but may not on others."
     elif low > 0:

@@ -74,6 +74,36 @@ def test_a_clean_split_stays_uncertain():
     assert "two rows" in ew.evaluate([0, 0, 1], range(3)).auc_interval(method="delong").note
 
 
+def test_the_partial_area_allows_for_negatives_that_the_sample_missed():
+    # If 6% of negatives outrank every positive, a fifth of samples hold none of them among 25 and split cleanly.
+    population = np.repeat([0, 1, 0], [6, 100, 94]), -np.arange(200)
+    clean = ew.evaluate(np.repeat([0, 1], [25, 200]), range(225)).partial_auc_interval(0.1, n_resamples=20)
+    assert clean.low < metrics.roc_auc_score(*population, max_fpr=0.1)
+    # With 3,000 negatives the rule of three allows a share of 0.001, which is 1% of the area up to 0.1.
+    many = ew.evaluate(np.repeat([0, 1], [3000, 30000]), range(33000)).partial_auc_interval(0.1, n_resamples=2)
+    assert many.low == pytest.approx(1 - 0.01 / 1.9, abs=1e-4)
+
+
+def test_a_high_rate_is_covered_with_few_uneven_groups():
+    rng, held = np.random.default_rng(0), []
+    for _ in range(150):
+        groups = np.arange(15).repeat(rng.geometric(1 / 8, 15))
+        scores = np.sqrt(0.7) * rng.normal(size=15)[groups] + np.sqrt(0.3) * rng.normal(size=len(groups))
+        ev = ew.evaluate(rng.random(len(groups)) < 0.3, scores, groups=groups)
+        found = ev.interval("specificity", threshold=stats.norm.ppf(0.9), n_resamples=100)
+        held.append(found.low <= 0.9 <= found.high)
+    assert np.mean(held) >= 0.93
+
+
+@pytest.mark.parametrize(("positives", "warned"), [(29, True), (30, False)])
+def test_the_auc_test_says_when_rows_are_few(positives, warned):
+    rng = np.random.default_rng(0)
+    truth, scores = binormal(rng, positives, 100, 0.95)
+    cmp = ew.compare(truth, {"A": scores, "B": rng.normal(size=len(truth))})
+    assert cmp.verdict().startswith("A ranks better")
+    assert ("overstate" in cmp.auc_test().note) == ("overstate" in cmp.verdict()) == warned
+
+
 def test_the_band_holds_the_true_curve():
     rng, fpr = np.random.default_rng(0), np.array([0.05, 0.2, 0.5])
     truth = stats.norm.sf(stats.norm.isf(fpr) - stats.norm.ppf(0.8) * np.sqrt(2))
