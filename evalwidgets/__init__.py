@@ -56,12 +56,14 @@ _HOMES = {
     "evaluate": "core.evaluation",
     "evaluate_folds": "validation.given_folds",
     "evaluate_multiclass": "core.multiclass",
+    "example_predictions": "teaching.examples",
     "explore": "widgets.explore",
     "holdout": "validation.validate",
     "learning_curve": "validation.learning",
     "parameter_roc": "validation.parameter_roc",
     "plot": "figures.plot",
     "pruning_curve": "validation.curves",
+    "read_predictions": "files.reader",
     "validation_curve": "validation.curves",
 }
 __all__ = list(_HOMES)

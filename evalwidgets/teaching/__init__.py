@@ -1,0 +1,1 @@
+"""Example data, exercises and simulations for a course."""
