@@ -62,6 +62,7 @@ _HOMES = {
     "learning_curve": "validation.learning",
     "parameter_roc": "validation.parameter_roc",
     "plot": "figures.plot",
+    "save_report": "reports.save",
     "pruning_curve": "validation.curves",
     "read_predictions": "files.reader",
     "validation_curve": "validation.curves",

@@ -16,6 +16,6 @@ def script(host: str) -> str:
     return _read(f"{host}.js")
 
 
-def stylesheet() -> str:
-    """The palette and the rules that use it."""
-    return css_variables() + _read("style.css")
+def stylesheet(*, page: bool = False) -> str:
+    """The palette and the rules that use it; with `page`, those of a report's page too."""
+    return css_variables() + _read("style.css") + (_read("page.css") if page else "")

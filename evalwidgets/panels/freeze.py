@@ -18,13 +18,14 @@ from evalwidgets.panels.twins import describe_costs, icon_array, matrix_grid, me
 
 NOTHING = Stack(())
 
+Ask = Callable[[blocks.Query, Scene], Block]
+
 _TWINS: dict[type[Block], Callable[[Any, Scene], Block]] = {
     blocks.CostBoxes: lambda _, scene: Note(describe_costs(scene), "Costs:"),
     blocks.Figures: lambda block, scene: Note(" · ".join(f"{name}: {scene.words(text)}" for name, text in block.items)),
     blocks.Icons: icon_array,
     blocks.Matrix: matrix_grid,
     blocks.Metrics: metric_table,
-    blocks.Query: answer,
     blocks.ThresholdBox: lambda block, _: Note((f"{block.label} ", Phrase("threshold", block.model))),
 }
 
@@ -63,15 +64,16 @@ def freeze_chart(chart: Chart, scene: Scene) -> Chart:
         )
 
     heights = along("y")
+    heights = heights[np.isfinite(heights)]
     if chart.y.headroom:
-        floor = np.nanmin(heights, initial=0)
+        floor = heights.min(initial=0)
         rule = np.nanmin([mark.y for mark in marks if isinstance(mark, Rule) and mark.y is not None])
         heights = heights.clip(max=floor + chart.y.headroom * (rule - floor)) if rule > floor else heights
     return replace(chart, x=fit(chart.x, along("x")), y=fit(chart.y, heights), marks=marks)
 
 
-def _freeze_all(children: Iterable[Block], scene: Scene) -> tuple[Block, ...]:
-    return tuple(still for child in children if (still := freeze(child, scene)) != NOTHING)
+def _freeze_all(children: Iterable[Block], scene: Scene, ask: Ask) -> tuple[Block, ...]:
+    return tuple(still for child in children if (still := freeze(child, scene, ask)) != NOTHING)
 
 
 def _stand_in(block: Block, scene: Scene) -> Block:
@@ -90,18 +92,18 @@ def _stand_in(block: Block, scene: Scene) -> Block:
     return _TWINS[type(block)](block, scene) if type(block) in _TWINS else NOTHING
 
 
-def freeze(block: Block, scene: Scene) -> Block:
+def freeze(block: Block, scene: Scene, ask: Ask = answer) -> Block:
     """The block as it stands now, made of still blocks alone. Controls go, and thresholds join the subtitle."""
     match block:
         case Card():
-            rules = [note.text for note in _freeze_all(block.controls, scene) if isinstance(note, Note)]
+            rules = [note.text for note in _freeze_all(block.controls, scene, ask) if isinstance(note, Note)]
             subtitle = " · ".join(filter(None, [block.subtitle, *map(str, rules)]))
-            return Card(block.title, subtitle, (), _freeze_all(block.children, scene))
+            return Card(block.title, subtitle, (), _freeze_all(block.children, scene, ask))
         case Stack():
-            children = _freeze_all(block.children, scene)
+            children = _freeze_all(block.children, scene, ask)
             return replace(block, children=children) if children else NOTHING
         case Row():
-            return replace(block, children=tuple(freeze(child, scene) for child in block.children))
+            return replace(block, children=tuple(freeze(child, scene, ask) for child in block.children))
         case Plot():
             return Plot(freeze_chart(block.chart, scene))
         case Note():
@@ -115,4 +117,4 @@ def freeze(block: Block, scene: Scene) -> Block:
             return replace(block, rows=rows)
         case blocks.Shares() | blocks.Grid():
             return block
-    return freeze(_stand_in(block, scene), scene)
+    return freeze(ask(block, scene) if isinstance(block, blocks.Query) else _stand_in(block, scene), scene, ask)

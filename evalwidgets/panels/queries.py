@@ -45,9 +45,17 @@ def answer(query: Query, scene: Scene) -> Block:
 
 
 def _holds_for(query: Query, scene: Scene) -> str:
-    models = [scene.subject.models[index] for index in query.models]
-    rules = [f"{m.name} {scene.words((Phrase('rule', m.index),))}" for m in models if m.scored]
-    return " and ".join(rules)
+    """The settings that an answer rests on, in words."""
+    models = [scene.subject.models[index] for index in query.models] or scene.subject.models
+    rules = (f"{m.name} {scene.words((Phrase('rule', m.index),))}" for m in models if m.scored)
+    settings: dict[str, Callable[[], str]] = {
+        "thresholds": lambda: " and ".join(rules),
+        "pair": lambda: " against ".join(model.name for model in scene.pair),
+        "goal": lambda: "the goal",
+        "costs": lambda: "the costs",
+        "prevalence": lambda: "the prevalence",
+    }
+    return ", ".join(settings[name]() for name in query.uses if name in settings)
 
 
 def answer_to_wire(query: Query, scene: Scene, block: Block) -> dict[str, Any]:

@@ -143,6 +143,7 @@ export function pairPicker({ optional }: Block<"PairPicker">, { scene }: Context
 
 export function metricPicker(_: Block<"MetricPicker">, context: Context): Child {
   const { metrics, store } = context.scene;
+  if (!store.ask) return null;
   const options = metrics.map((metric): [string, string] => [metric.key, metric.label]);
   return h(
     "div",

@@ -94,7 +94,11 @@ export function query(block: Block<"Query">, context: Context): Child {
     context.draw(answer.block, context),
     stale &&
       !live &&
-      h("div", { class: "ew-note ew-caution" }, `The dimmed figures need the rows. They hold for ${answer.holds_for}.`),
+      h(
+        "div",
+        { class: "ew-note ew-caution" },
+        `The dimmed figures need the rows. They hold for ${answer.holds_for}, as saved.`,
+      ),
   );
 }
 

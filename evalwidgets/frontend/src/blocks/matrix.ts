@@ -133,7 +133,7 @@ export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, c
     const cell = row.cells.find((each) => column.cells.includes(each)) as Cell;
     const whole = normalize === "all" ? everything : sum((row.axis === normalize ? row : column).cells);
     const caption = compact ? cell.toUpperCase() : [CELL_NAMES[cell], ERROR_TYPES[cell]].filter(Boolean).join(" · ");
-    const lists = lists_rows && !model.edited;
+    const lists = lists_rows && !model.edited && scene.store.ask !== undefined;
     const list = (event: MouseEvent) => {
       if (event.target instanceof HTMLInputElement) return;
       scene.store.set({ selection: { part: cell, models: [index], page: 0 }, tab: "rows" });

@@ -87,7 +87,7 @@ export function shares({ segments }: Block<"Shares">, { scene, width }: Context)
   const total = segments.reduce((sum, { count }) => sum + count, 0);
   const parts = segments.map((segment) => {
     const text = `${segment.label} ${formatCount(segment.count)}`;
-    const clickable = Object.keys(segment.changes).length > 0;
+    const clickable = Object.keys(segment.changes).length > 0 && scene.store.ask !== undefined;
     return {
       ...segment,
       text,

@@ -1,0 +1,1 @@
+"""Results in files that open without Python: HTML, PDF, tables and JSON."""
