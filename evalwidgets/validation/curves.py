@@ -207,7 +207,8 @@ def _curve(
         fits += [Fit(partial(portray, each), f"{name} failed with {each.text} on all rows") for each in settings]
     done = run(fits, n_jobs)
     cells, notes = stored_regions(plane, [each for each, _ in done[count:]])
-    leaves = tuple(each for _, each in done[count:] if each is not None)
+    counted = tuple(each for _, each in done[count:])
+    leaves = () if None in counted else counted  # The parameter may put another model in the tree's place.
     trace = Trace.of(plan, measure, done[:count])
     curve = ValidationCurve(name, trace, short, tuple(values), None, order, leaves, plane, cells, notes)
     chosen = settings[curve._choice]

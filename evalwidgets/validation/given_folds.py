@@ -139,7 +139,8 @@ def evaluate_folds(
     scored, labelled = (_models(*given, y_true, data) for given in (("y_score", y_score), ("y_pred", y_pred)))
     if not (scored or labelled):
         raise InputError("There are no predictions. Pass y_score, y_pred or both.")
-    own = name or next((each for each in (y_score, y_pred) if isinstance(each, str)), "Model")
+    column = y_score if scored else y_pred
+    own = name or (column if isinstance(column, str) else "Model")
     scores, predictions = ({str(each or own): values for each, values in side} for side in (scored, labelled))
     options = {"data": data, "labels": labels, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups}
     options |= {"greater_is_positive": greater_is_positive, "missing": missing}

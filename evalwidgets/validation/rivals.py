@@ -50,7 +50,7 @@ class ValidationComparison:
         kind = "validation" if is_holdout else "pooled" if first._plan.leave_one_out else "fold-mean"
         found = {model.name: model._interval(measure, 0.95) for model in self._models}
         ranked = list(self.summary().index)
-        lines = [f"{len(self)} models: {first._plan.title}"]
+        lines = [f"{len(self)} model{'s' * (len(self) > 1)}: {first._plan.title}"]
         for name in ranked:
             value = format_metric(found[name].value) if first._plan.leave_one_out else repr(found[name])
             lines.append(" ".join([f"{name}: {kind} {measure.word} {value}.", *self[name]._gap_lines]))
@@ -152,7 +152,8 @@ class ValidationComparison:
             return corrected_test(gaps, plan.test_to_train, level, span=measure.bounds[1] - measure.bounds[0])
         if measure.key == "auc":
             return self.out_of_fold.difference("auc", a.name, b.name, confidence_level=level)
-        if measure.metric is None or measure.average or math.isnan(gaps[0]):
+        is_tested = len(a.labels) == 2 or measure.key in ("accuracy", "error_rate")
+        if measure.metric is None or measure.average or not is_tested or math.isnan(gaps[0]):
             why = f"One split has no test of {measure.word}. Use cross_validate."
             return untestable(float(gaps[0]), "unavailable", why, level)
         labels = comparison([model._validated[0].labelled() for model in self._models])

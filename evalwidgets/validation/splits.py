@@ -204,6 +204,10 @@ def _leave_one_out(rows: LabelRows) -> list[Any]:
     return [(units != unit, units == unit) for unit in range(units.max() + 1)]
 
 
+def _folds(pairs: Sequence[Any]) -> str:
+    return f"{len(pairs):,} fold{'s' * (len(pairs) > 1)}"
+
+
 def plan_folds(rows: LabelRows, cv: Any, repeats: int, seed: int, given: tuple[Any, Any, Any]) -> Plan:
     """Folds from a number, "loo", a splitter or pairs of rows. A splitter gets `given`: X, y and the groups."""
     grouped, repeats = rows.groups is not None, whole("repeats", repeats, 1)
@@ -219,12 +223,12 @@ def plan_folds(rows: LabelRows, cv: Any, repeats: int, seed: int, given: tuple[A
     if isinstance(cv, str | type) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise InputError(f"cv must be a number of folds, 'loo', or a splitter such as KFold(5), but is {cv!r}.")
     if not hasattr(cv, "split"):
-        return _plan(rows, pairs := list(cv), f"cross-validation on {len(pairs):,} given folds")
+        return _plan(rows, pairs := list(cv), f"cross-validation on {_folds(pairs)} given by position")
     splitter = copy.deepcopy(cv)
     if getattr(splitter, "random_state", 0) is None:
         splitter.random_state = seed
     pairs = _pairs(splitter, *given)
-    return _plan(rows, pairs, f"cross-validation on {len(pairs):,} folds of {type(cv).__name__}")
+    return _plan(rows, pairs, f"cross-validation on {_folds(pairs)} of {type(cv).__name__}")
 
 
 def plan_holdout(rows: LabelRows, test_size: float, seed: int) -> Plan:

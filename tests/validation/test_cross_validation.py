@@ -8,7 +8,6 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pytest import approx
 from scipy import sparse, stats
 from sklearn import metrics as skm
 from sklearn import model_selection as ms
@@ -62,8 +61,8 @@ def test_folds_agree_with_scikit_learn(estimator, cv):
     folds = ew.cross_validate(estimator, X, y, cv=cv, return_train_score=True).folds
     expected = ms.cross_validate(estimator, X, y, cv=cv, scoring=SCORERS, return_train_score=True)
     for key in SCORERS:
-        assert folds[key].to_numpy() == approx(expected[f"test_{key}"])
-        assert folds[f"training_{key}"].to_numpy() == approx(expected[f"train_{key}"])
+        assert folds[key].to_numpy() == pytest.approx(expected[f"test_{key}"])
+        assert folds[f"training_{key}"].to_numpy() == pytest.approx(expected[f"train_{key}"])
 
 
 def test_three_classes_agree_with_scikit_learn():
@@ -71,13 +70,13 @@ def test_three_classes_agree_with_scikit_learn():
     result = ew.cross_validate(GaussianNB(), X3, y3, cv=FOLDS, metrics=list(scorers))
     expected = ms.cross_validate(GaussianNB(), X3, y3, cv=FOLDS, scoring=scorers)
     for key in scorers:
-        assert result.folds[key].to_numpy() == approx(abs(expected[f"test_{key}"]))
+        assert result.folds[key].to_numpy() == pytest.approx(abs(expected[f"test_{key}"]))
     pooled = ms.cross_val_predict(GaussianNB(), X3, y3, cv=FOLDS, method="predict_proba")
-    assert result.out_of_fold.auc_ovr == approx(skm.roc_auc_score(y3, pooled, multi_class="ovr"))
+    assert result.out_of_fold.auc_ovr == pytest.approx(skm.roc_auc_score(y3, pooled, multi_class="ovr"))
     assert "ignores variation in training" in " ".join(result.out_of_fold.notes)
     test = next(FOLDS.split(X3, y3))[1]
     curve = result.roc_curves(2).query("fold == 1")
-    assert skm.auc(curve.fpr, curve.tpr) == approx(skm.roc_auc_score(y3[test] == 2, pooled[test, 2]))
+    assert skm.auc(curve.fpr, curve.tpr) == pytest.approx(skm.roc_auc_score(y3[test] == 2, pooled[test, 2]))
     with pytest.raises(ew.InputError, match="f1_macro"):
         result.interval("f1")
 
@@ -85,7 +84,7 @@ def test_three_classes_agree_with_scikit_learn():
 def test_three_classes_with_margins():
     result = ew.cross_validate(RidgeClassifier(), X3, y3, cv=FOLDS)
     pooled = ms.cross_val_predict(RidgeClassifier(), X3, y3, cv=FOLDS, method="decision_function")
-    assert result.summary().pooled["auc"] == approx(
+    assert result.summary().pooled["auc"] == pytest.approx(
         np.mean([skm.roc_auc_score(y3 == k, pooled[:, k]) for k in range(3)])
     )
     assert "log_loss" not in result.folds
@@ -100,7 +99,7 @@ def test_scores_are_those_of_the_positive_class(estimator, method, positive):
     result = ew.cross_validate(estimator, X, names, cv=FOLDS, pos_label=positive)
     scores = ms.cross_val_predict(estimator, X, names == positive, cv=FOLDS, method=method).reshape(len(y), -1)[:, -1]
     assert result.out_of_fold.pos_label == positive
-    assert result.out_of_fold.average_precision == approx(skm.average_precision_score(names == positive, scores))
+    assert result.out_of_fold.average_precision == pytest.approx(skm.average_precision_score(names == positive, scores))
     assert set(result.final_estimator.predict(X)) == {"ill", "well"}
 
 
@@ -132,7 +131,7 @@ FRAME = pd.DataFrame(X, columns=list("abcdef"), index=range(500, 300, -1))
 def test_every_container_gives_the_same_folds(features, labels, data):
     expected = ms.cross_val_score(LogisticRegression(), X, y, cv=FOLDS)
     result = ew.cross_validate(LogisticRegression(), features, labels, data=data, cv=FOLDS)
-    assert result.folds["accuracy"].to_numpy() == approx(expected)
+    assert result.folds["accuracy"].to_numpy() == pytest.approx(expected)
     assert len(result.out_of_fold.rows("fp")) == result.matrix.fp
 
 
@@ -140,7 +139,7 @@ def test_pipelines_get_frames_and_text_as_they_are():
     frame = FRAME.assign(kind=np.where(X[:, 0] > 0, "p", "q"))
     model = make_pipeline(make_column_transformer((OneHotEncoder(), ["kind"]), remainder="passthrough"), GaussianNB())
     result = ew.cross_validate(model, frame, y, cv=FOLDS)
-    assert result.folds["accuracy"].to_numpy() == approx(ms.cross_val_score(model, frame, y, cv=FOLDS))
+    assert result.folds["accuracy"].to_numpy() == pytest.approx(ms.cross_val_score(model, frame, y, cv=FOLDS))
     errors = result.out_of_fold.rows("fn")
     assert errors.equals(frame.loc[errors.index])
     texts = pd.DataFrame({"text": ["good film", "bad film"] * 10, "liked": ["yes", "no"] * 10})
@@ -153,7 +152,7 @@ def test_repeats_and_the_corrected_interval():
     values = result.folds["auc"]
     margin = stats.t.ppf(0.95, 14) * corrected(values, 1 / 4)[0]
     found = result.interval("auc", confidence_level=0.9)
-    assert (found.value, found.low, found.high) == approx(
+    assert (found.value, found.low, found.high) == pytest.approx(
         (values.mean(), values.mean() - margin, values.mean() + margin)
     )
     assert result.folds["repeat"].tolist() == [1] * 5 + [2] * 5 + [3] * 5
@@ -184,7 +183,7 @@ def test_mean_roc():
         fpr, tpr, _ = skm.roc_curve(y[test], pooled[test])
         heights.append(tpr[fpr <= 0.305].max())
     point = result.mean_roc().iloc[62]
-    assert (point.fpr, point.tpr, point.sd) == approx((0.305, np.mean(heights), np.std(heights, ddof=1)))
+    assert (point.fpr, point.tpr, point.sd) == pytest.approx((0.305, np.mean(heights), np.std(heights, ddof=1)))
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
@@ -206,7 +205,7 @@ def test_leave_one_out_is_pooled_only(cv):
     with pytest.warns(ew.EvaluationWarning, match="AUC of leave-one-out is biased"):
         result = ew.cross_validate(GaussianNB(), X[:30], y[:30], cv=cv)
     found = result.interval("accuracy")
-    assert found.value == approx(ms.cross_val_score(GaussianNB(), X[:30], y[:30], cv=ms.LeaveOneOut()).mean())
+    assert found.value == pytest.approx(ms.cross_val_score(GaussianNB(), X[:30], y[:30], cv=ms.LeaveOneOut()).mean())
     assert np.isnan(found.low)
     assert "accuracy" not in result.folds
     assert result.summary()["fold_mean"].isna().all()
@@ -285,11 +284,11 @@ def test_models_share_folds_and_get_the_corrected_test():
     for key, scorer in SCORERS.items():
         a, b = (ms.cross_val_score(models[name], X, y, cv=cv, scoring=scorer) for name in "AB")
         for test in (result.difference(key), pooled.difference(key)):
-            assert (test.difference.value, test.statistic, test.p_value) == approx(
+            assert (test.difference.value, test.statistic, test.p_value) == pytest.approx(
                 ((a - b).mean(), *corrected(a - b, 1 / 4)[1:])
             )
-    assert pooled.auc_test().p_value == approx(result.difference("auc").p_value)
-    assert pooled.pairwise()["p_holm"].to_numpy() == approx(result.pairwise()["p_holm"].to_numpy())
+    assert pooled.auc_test().p_value == pytest.approx(result.difference("auc").p_value)
+    assert pooled.pairwise()["p_holm"].to_numpy() == pytest.approx(result.pairwise()["p_holm"].to_numpy())
     assert "Nadeau–Bengio" in pooled.verdict()
     assert result.verdict("B", "A").startswith("Cannot tell whether B or A has the better AUC. A is ahead")
     assert result.verdict("B", "A", metric="log_loss").startswith("A has a better log loss than B.")
@@ -304,7 +303,7 @@ def test_three_class_models_get_the_corrected_test(second):
     models = {"A": LogisticRegression(), "B": second}
     result = ew.cross_validate(models, X3, y3, cv=FOLDS)
     a, b = (ms.cross_val_score(model, X3, y3, cv=FOLDS) for model in models.values())
-    assert result.out_of_fold.difference("accuracy").p_value == approx(corrected(a - b, 1 / 4)[2])
+    assert result.out_of_fold.difference("accuracy").p_value == pytest.approx(corrected(a - b, 1 / 4)[2])
     assert "Nadeau–Bengio" in result.out_of_fold.verdict()
     assert "Nadeau–Bengio" in repr(result)
 
@@ -316,10 +315,10 @@ def test_holdout_agrees_with_scikit_learn_and_names_overfitting():
     right = int((tree.fit(X_train, y_train).predict(X_test) == y_test).sum())
     assert result.summary().loc["accuracy", ["training", "validation"]].tolist() == [1, right / 50]
     found = result.interval("accuracy")
-    assert (found.low, found.high) == approx(tuple(stats.binomtest(right, 50).proportion_ci(method="wilson")))
+    assert (found.low, found.high) == pytest.approx(tuple(stats.binomtest(right, 50).proportion_ci(method="wilson")))
     assert result.overfits
     assert "The model over-fits" in repr(result)
-    assert result.gap("error_rate").value == approx(1 - right / 50)
+    assert result.gap("error_rate").value == pytest.approx(1 - right / 50)
     assert result.final_estimator.tree_.n_node_samples[0] == 200
     assert not ew.holdout(GaussianNB(), X, y).overfits
 
@@ -330,7 +329,7 @@ def test_holdout_gap_has_newcombes_interval():
     result = ew.holdout(DecisionTreeClassifier(max_depth=4), X, y)
     right = (matrix.counts.trace() for matrix in (result.training_matrix, result.matrix))
     gap = result.gap()
-    assert (gap.low, gap.high) == approx(
+    assert (gap.low, gap.high) == pytest.approx(
         confint_proportions_2indep(next(right), 150, next(right), 50, method="newcomb")
     )
 
@@ -344,6 +343,7 @@ def test_holdout_keeps_groups_whole_and_compares_on_its_rows():
     assert "groups" in result.interval("accuracy")["B"].method
     assert result.difference().difference.value == 0
     assert ew.holdout({"A": GaussianNB(), "B": RidgeClassifier()}, X, y).difference().method == "DeLong"
+    assert "Use cross_validate" in ew.holdout({"A": GaussianNB(), "B": LabelsOnly()}, X3, y3).difference("mcc").note
 
 
 @pytest.mark.parametrize(("features", "labels"), [(X, y), (X3, y3)])
@@ -356,7 +356,7 @@ def test_given_folds_give_the_same_results(features, labels):
     for options in ({}, {"y_pred": "guess"}):
         result = ew.evaluate_folds("truth", names, folds="fold", data=data, **options)
         pd.testing.assert_frame_equal(result.folds, fitted.folds)
-        assert result.interval("auc").low == approx(fitted.interval("auc").low)
+        assert result.interval("auc").low == pytest.approx(fitted.interval("auc").low)
         assert result.final_estimator is None
 
 
@@ -374,7 +374,7 @@ def test_given_folds_with_repeats_weights_direction_and_gaps():
         skm.roc_auc_score(part.truth, -part.score, sample_weight=part.weight)
         for _, part in data.groupby(["round", "fold"])
     ]
-    assert result.folds["auc"].tolist() == approx(expected)
+    assert result.folds["auc"].tolist() == pytest.approx(expected)
     assert result.folds["training_rows"].tolist() == [49, 50, 50, 50]
     assert (result.n_dropped, [each.n_rows for each in result.out_of_fold_repeats]) == (1, [99, 100])
 

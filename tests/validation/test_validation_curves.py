@@ -6,7 +6,6 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pytest import approx
 from scipy import sparse
 from scipy.spatial import ConvexHull
 from sklearn import metrics as skm
@@ -46,8 +45,8 @@ def test_validation_curve_agrees_with_scikit_learn(features, labels, metric, sco
     options = {"param_name": "max_depth", "param_range": depths, "cv": FOLDS}
     curve = pickle.loads(pickle.dumps(ew.validation_curve(TREE, features, labels, metric=metric, **options)))
     training, validation = ms.validation_curve(TREE, features, labels, scoring=scorer, **options)
-    assert curve.folds["training"].to_numpy() == approx(sign * training.ravel())
-    assert curve.folds["validation"].to_numpy() == approx(sign * validation.ravel())
+    assert curve.folds["training"].to_numpy() == pytest.approx(sign * training.ravel())
+    assert curve.folds["validation"].to_numpy() == pytest.approx(sign * validation.ravel())
     means = validation.mean(axis=1)
     best = means.argmax()
     near = means >= means[best] - validation[best].std(ddof=1) / np.sqrt(5)
@@ -87,6 +86,13 @@ def test_decision_regions_are_the_models_predictions(features):
     assert np.array_equal(regions.points, X)
 
 
+def test_a_pipeline_step_can_be_the_parameter():
+    options = {"param_name": "decisiontreeclassifier", "param_range": [TREE, GaussianNB()], "cv": FOLDS}
+    scores = ew.validation_curve(make_pipeline(TREE), X, y, **options).scores
+    assert scores["validation"][1] == pytest.approx(ms.cross_val_score(GaussianNB(), X, y, cv=FOLDS).mean())
+    assert "leaves" not in scores
+
+
 def test_no_regions_between_categories():
     model = make_pipeline(OneHotEncoder(), LogisticRegression())
     curve = ew.validation_curve(model, (X > 0.3).astype(int), y, param_name="C", param_range=[0.1, 1], cv=2)
@@ -115,7 +121,7 @@ def test_growing_steps(last, count):
 def test_learning_curve_ends_at_cross_validation():
     curve = ew.learning_curve(TREE, X3, y3, train_sizes=[1.0, 3, 0.5], cv=FOLDS)
     assert curve.train_sizes == (3, 96, 192)
-    assert curve.folds.query("rows == 192")["validation"].to_numpy() == approx(
+    assert curve.folds.query("rows == 192")["validation"].to_numpy() == pytest.approx(
         ms.cross_val_score(TREE, X3, y3, cv=FOLDS)
     )
     assert curve.matrix(3).counts.sum(axis=0).all()  # Even three rows hold every class.
@@ -142,10 +148,10 @@ def test_each_size_is_the_ensemble_that_scikit_learn_fits(ensemble, labels):
     for _, line in curve.ensembles.iterrows():
         params = {"n_estimators": int(line["size"]), "oob_score": line["size"] == 25}
         peer = seeded_copy(ensemble, derived_seed(0, int(line["ensemble"])), params).fit(X3[train], labels[train])
-        assert line["validation"] == approx(peer.score(X3[test], labels[test]))
-        assert line["training"] == approx(peer.score(X3[train], labels[train]))
+        assert line["validation"] == pytest.approx(peer.score(X3[test], labels[test]))
+        assert line["training"] == pytest.approx(peer.score(X3[train], labels[train]))
         if peer.oob_score:
-            assert (line["out_of_bag"], line["out_of_bag_share"]) == approx((peer.oob_score_, 1))
+            assert (line["out_of_bag"], line["out_of_bag_share"]) == pytest.approx((peer.oob_score_, 1))
 
 
 def test_bagging_beats_one_tree_and_its_spread_shrinks():
@@ -155,7 +161,7 @@ def test_bagging_beats_one_tree_and_its_spread_shrinks():
     first, last = curve.scores.iloc[0], curve.scores.iloc[-1]
     assert last["validation"] > curve.single
     assert 0 < last["validation_sd"] < first["validation_sd"] / 2
-    assert first["out_of_bag_share"] == approx(np.exp(-1), abs=0.03)
+    assert first["out_of_bag_share"] == pytest.approx(np.exp(-1), abs=0.03)
     assert "shrinks" in repr(pickle.loads(pickle.dumps(curve)))
     assert curve.ensembles.equals(again.ensembles)
     assert not np.array_equal(curve.regions().classes, curve.regions(30).classes)
@@ -178,8 +184,8 @@ def test_parameter_roc():
     for weight in weights:
         guesses = ms.cross_val_predict(RidgeClassifier(class_weight={"ill": weight}), X, NAMES, cv=FOLDS) == "ill"
         expected.append((guesses[y == 0].mean(), guesses[y == 1].mean()))
-    assert roc.points[["fpr", "tpr"]].to_numpy() == approx(np.array(expected))
-    assert roc.hull_auc == approx(ConvexHull([(0, 0), (1, 0), (1, 1), *expected]).volume)
+    assert roc.points[["fpr", "tpr"]].to_numpy() == pytest.approx(np.array(expected))
+    assert roc.hull_auc == pytest.approx(ConvexHull([(0, 0), (1, 0), (1, 1), *expected]).volume)
     assert roc.best == max(zip(weights, expected, strict=True), key=lambda each: each[1][1] - each[1][0])[0]
     assert "optimistic" in repr(roc)
 
