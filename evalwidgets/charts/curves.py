@@ -159,6 +159,10 @@ def flagged_axis(models: Sequence[Series]) -> Axis:
     return Axis("Share of rows flagged (log scale)", (shares[0], 1.0), "log", ticks)
 
 
+def _why_empty(models: Sequence[Series]) -> list[Mark]:
+    return [] if models[0].evaluation._sweep.positives else [Text(label="Undefined:", detail="no row is positive")]
+
+
 def gains_chart(models: Sequence[Series]) -> Chart:
     """The share of positives found against the share of rows flagged. A tie is crossed in a straight line."""
     corners = {"turn": np.array([0.0, 1, 1]), "end": np.array([0.0, 0, 1])}
@@ -167,11 +171,13 @@ def gains_chart(models: Sequence[Series]) -> Chart:
         guide(ENDS, ENDS, "random"),
         perfect,
         *traces(models, "predicted_positive_rate", "recall", fill=True, named=True),
+        *_why_empty(models),
     )
     return Chart("Cumulative gains", _FLAGGED, Axis("Share of positives found", UNIT, percent=True), marks, drag="x")
 
 
 def lift_chart(models: Sequence[Series]) -> Chart:
     """How many times richer in positives the flagged rows are than all rows."""
-    marks = (Rule(y=1.0, color="faint", label="random"), *traces(models, "predicted_positive_rate", "lift", named=True))
+    curves = traces(models, "predicted_positive_rate", "lift", named=True)
+    marks = (Rule(y=1.0, color="faint", label="random"), *curves, *_why_empty(models))
     return Chart("Lift", flagged_axis(models), Axis("Lift (times better than random)"), marks, aspect=0.7, drag="x")

@@ -1,18 +1,20 @@
 """Tables of estimates that need the rows: a curve's summaries, and each subgroup's metrics."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from evalwidgets.charts.curves import roc_band_chart, shorten
 from evalwidgets.charts.description import Phrase
 from evalwidgets.charts.theme import model_color
+from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.formatting import format_count, format_metric, format_range
 from evalwidgets.core.subgroups import SMALL
 from evalwidgets.panels.blocks import Block, Column, Entry, Note, Plot, Query, Row, Stack, Table, Whisker
+from evalwidgets.panels.paired import asked_metrics
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
 
@@ -28,37 +30,55 @@ def _summaries(model: Model) -> dict[str, Estimate]:
     }
 
 
-def uncertainty(query: Query, scene: Scene) -> Block:
-    """The ROC band, beside the summaries of the curve with their intervals and methods."""
-    models = [scene.subject.models[index] for index in query.models]
-    found = {model: _summaries(model) for model in models}
-    tables: list[Block] = []
+def _estimate_table(title: str, model: Model, estimates: Mapping[str, Estimate]) -> Table:
+    rows = tuple(
+        (Entry(name), Entry(format_metric(each.value), bold=True), Entry(format_range(each.low, each.high), "muted"))
+        for name, each in estimates.items()
+    )
+    columns = (Column(shorten(model.name), "left", model_color(model.index)), Column("Value"), Column("95% interval"))
+    return Table(f"{title} of {model.name}", columns, rows)
+
+
+def _remarks(found: Mapping[Model, Mapping[str, Estimate]]) -> list[Block]:
+    """Which method gave which intervals, and the estimates' notes, each under its owner unless all share it."""
+    by_method: dict[str, dict[str, None]] = {}
+    by_note: dict[str, list[str]] = {}
     for model, estimates in found.items():
-        rows = tuple(
-            (
-                Entry(name),
-                Entry(format_metric(each.value), bold=True),
-                Entry(format_range(each.low, each.high), "muted"),
-            )
-            for name, each in estimates.items()
-        )
-        columns = (
-            Column(shorten(model.name), "left", model_color(model.index)),
-            Column("Value"),
-            Column("95% interval"),
-        )
-        tables.append(Table(f"Summaries of {model.name}", columns, rows))
-    first = found[models[0]]
-    methods = {
-        name.split(",")[0].split(" at ")[0]: each.method for name, each in first.items() if not math.isnan(each.low)
-    }
-    remarks = (
-        Note("; ".join(f"{name}: {method}" for name, method in methods.items()) + "." * bool(methods), "Methods."),
-        *(Note(text, tone="caution") for text in dict.fromkeys(each.note for each in first.values())),
+        for name, each in estimates.items():
+            if not math.isnan(each.low):
+                by_method.setdefault(each.method, {})[name.split(",")[0].split(" at ")[0]] = None
+            by_note.setdefault(each.note, []).append(f"{name} of {model.name}" if len(found) > 1 else name)
+    methods = "; ".join(f"{', '.join(names)}: {method}" for method, names in by_method.items())
+    cautions = (
+        Note(note, f"{'; '.join(owners)}:" if len(by_note) > 1 else "", "caution") for note, owners in by_note.items()
+    )
+    return [Note(methods and f"{methods}.", "Methods."), *cautions]
+
+
+def _at_thresholds(query: Query, scene: Scene, models: Sequence[Model]) -> Block:
+    metrics = asked_metrics(query, scene)
+    found = {}
+    for model in models:
+        estimates = model.evaluation._point(scene.threshold(model.index)).intervals(metrics, Precision())
+        found[model] = {metric.short_label: each for metric, each in zip(metrics, estimates, strict=True)}
+    tables = tuple(_estimate_table("Intervals", model, estimates) for model, estimates in found.items())
+    unweighted = Note((Phrase("unweighted", models[0].index),), "These intervals are")
+    return Stack((Row(tables, (290,) * len(tables)), *_remarks(found), unweighted), "At the threshold")
+
+
+def uncertainty(query: Query, scene: Scene) -> Block:
+    """Intervals and their methods: at the thresholds if the query uses those, and otherwise of the whole ROC curve."""
+    models = [scene.subject.models[index] for index in query.models]
+    if "thresholds" in query.uses:
+        return _at_thresholds(query, scene, models)
+    found = {model: _summaries(model) for model in models}
+    summaries = (
+        *(_estimate_table("Summaries", model, estimates) for model, estimates in found.items()),
+        *_remarks(found),
         Note("The band holds at each false positive rate on its own, and less often for the whole curve at once."),
         Note((Phrase("unweighted", models[0].index),), "Average precision is"),
     )
-    return Row((Plot(roc_band_chart([model.series for model in models])), Stack((*tables, *remarks))), (290, 400))
+    return Row((Plot(roc_band_chart([model.series for model in models])), Stack(summaries)), (290, 400))
 
 
 def subgroup_frame(scene: Scene, model: Model, keys: Sequence[str]) -> pd.DataFrame:
@@ -84,7 +104,7 @@ def _subgroup_table(scene: Scene, model: Model, keys: Sequence[str], frame: pd.D
         ]
         value, low, high = triples[0]
         track = Whisker(value, low, high, lead.bounds, overall, "muted" if line["small"] else model_color(model.index))
-        label = Entry(shorten(name, 30) + " †" * bool(line["small"]), tone, bold=True)
+        label = Entry(shorten(name, 30) + "\N{NO-BREAK SPACE}†" * bool(line["small"]), tone, bold=True)
         sizes = (Entry(format_count(line[column]), tone) for column in ("rows", "positives"))
         rows.append((label, *sizes, cells[0], track if bounded else Entry(""), *cells[1:]))
     headings = [Column(scene.metrics[key].short_label) for key in keys]

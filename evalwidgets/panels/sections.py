@@ -84,7 +84,7 @@ class Focus:
 
     def query(self, name: str, *uses: str, usual: tuple[str, ...] = ()) -> Block:
         """A block for Python to build from the rows, which an edited matrix hides if it follows the thresholds."""
-        query = Query(name, self.indices, uses, self.keys or usual)
+        query = Query(name, self.indices, uses, usual and (self.keys or usual))
         return NeedsRows(self.indices, query) if "thresholds" in uses else query
 
 
@@ -99,7 +99,7 @@ def differences(focus: Focus, *uses: str) -> Stack:
 
 def paired(focus: Focus) -> Stack:
     """The differences, over both matrices."""
-    matrices = (_named(Matrix(model.index, compact=True, lists_rows=model.scored), model) for model in focus.models)
+    matrices = (_named(Matrix(model.index, compact=True, lists_rows=True), model) for model in focus.models)
     return Stack((differences(focus), Row(tuple(matrices), (250, 250))))
 
 
@@ -175,8 +175,14 @@ def _cost(focus: Focus) -> Block:
     else:
         charts = Row((chart, differences(focus, "costs")), _CHART_AND_TABLE)
     figures = (_cost_figures(focus, model) for model in focus.models)
-    caveat = Note("The least cost is found on these same rows, so it is optimistic.")
-    return Stack((CostBoxes(), charts, *figures, caveat, PrevalenceControl(focus.first.index)))
+    caveat = "The least cost is found on these same rows, so it is optimistic."
+    if any(len(model.sent) < len(model.evaluation._sweep) for model in focus.models):
+        # The hull is always drawn, and holds the optimum of fixed costs. Costs a row may be set at any later time.
+        caveat += (
+            " Not every threshold is drawn: where a cost is a value a row, this is only the least of those drawn."
+            " In a notebook, “Best by…” tries them all."
+        )
+    return Stack((CostBoxes(), charts, *figures, Note(caveat), PrevalenceControl(focus.first.index)))
 
 
 def _prevalence(focus: Focus) -> Block:
@@ -191,14 +197,33 @@ def _prevalence(focus: Focus) -> Block:
 
 
 def calibration(query: Query, scene: Scene) -> Block:
-    """The reliability curve beside the decision curve."""
-    series = [scene.subject.models[index].series for index in query.models]
-    return Row((Plot(probabilities.calibration_chart(series)), Plot(probabilities.decision_chart(series))), _TWO_CHARTS)
+    """The reliability curve beside the decision curve, for those models whose scores are probabilities."""
+    models = [scene.subject.models[index] for index in query.models]
+    refusals = tuple(
+        Note(f"Calibration needs probabilities. {why}", f"{model.name}:" if len(models) > 1 else "", "caution")
+        for model in models
+        if (why := model.evaluation._not_probability)
+    )
+    series = [model.series for model in models if model.evaluation.is_probability]
+    if not series:
+        return Stack(refusals)
+    charts = Row(
+        (Plot(probabilities.calibration_chart(series)), Plot(probabilities.decision_chart(series))), _TWO_CHARTS
+    )
+    return Stack((*refusals, _named(charts, scene.subject.models[series[0].index]))) if refusals else charts
 
 
 def decision_curve(query: Query, scene: Scene) -> Block:
     """The decision curve on its own."""
     return Plot(probabilities.decision_chart([scene.subject.models[index].series for index in query.models]))
+
+
+def _uncertainty(focus: Focus) -> Block:
+    """The whole curve's intervals, and those at the threshold where no list of metrics shows them."""
+    curve = focus.query("uncertainty")
+    if focus.alone and focus.first.evaluation._rows.groups is None:
+        return curve
+    return Stack((curve, focus.query("uncertainty", "thresholds", "metric", usual=USUAL_METRICS), MetricPicker()))
 
 
 def _subgroups(focus: Focus) -> Block:
@@ -215,7 +240,7 @@ SECTIONS: dict[str, Section] = {
     "threshold": ("Threshold", _threshold),
     "prevalence": ("Prevalence", _prevalence),
     "calibration": ("Calibration", lambda focus: focus.query("calibration")),
-    "uncertainty": ("Uncertainty", lambda focus: focus.query("uncertainty")),
+    "uncertainty": ("Uncertainty", _uncertainty),
     "subgroups": ("Subgroups", _subgroups),
     "rows": ("Rows", lambda focus: focus.query("rows", "thresholds", "selection")),
 }

@@ -1,21 +1,26 @@
 """Thresholds chosen for a goal, and how much of their promise holds on rows that did not choose them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from evalwidgets.charts.curves import shorten
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.costs import Costs
-from evalwidgets.core.formatting import format_metric
+from evalwidgets.core.errors import InputError
+from evalwidgets.core.formatting import format_metric, significant
+from evalwidgets.core.metrics import find_metric
+from evalwidgets.core.thresholds import Limits
 from evalwidgets.core.tuning import TunedThreshold
 from evalwidgets.panels.blocks import Block, Column, Entry, Note, Query, Stack, Table
 from evalwidgets.panels.scene import Scene, describe_rule, rough
-from evalwidgets.panels.settings import Goal, Tuning, number_to_wire
+from evalwidgets.panels.settings import Constraint, Goal, Tuning, number_to_wire
 from evalwidgets.panels.subject import Model
 
 OBJECTIVES = ("youden", "accuracy", "f1", "mcc", "cost")
 CONSTRAINED_OBJECTIVES = ("recall", "specificity", "precision")
 _MANY_ROWS = 100_000
+
+Bound = Literal["at_least", "at_most"]
 
 
 def goal_options(goal: Goal, scene: Scene) -> dict[str, Any]:
@@ -25,6 +30,20 @@ def goal_options(goal: Goal, scene: Scene) -> dict[str, Any]:
     if limit := goal["constraint"]:
         return options | {limit["bound"]: {scene.metrics[limit["metric"]]: limit["value"]}}
     return options
+
+
+def as_goal(objective: object, limits: Mapping[Bound, Limits], scene: Scene) -> Goal | None:
+    """The inverse of `goal_options`; None for what the page's form cannot hold, such as two limits."""
+    keys: dict[object, str] = {scene.costs: "cost", **{metric: key for key, metric in scene.metrics.items()}}
+    key = keys.get(find_metric(objective) if isinstance(objective, str) else objective)
+    constraints = [
+        Constraint(metric=keys.get(find_metric(name), ""), bound=bound, value=float(value))
+        for bound, given in limits.items()
+        for name, value in (given or {}).items()
+    ]
+    if key is None or len(constraints) > 1 or not all(each["metric"] for each in constraints):
+        return None
+    return Goal(objective=key, constraint=next(iter(constraints), None))
 
 
 def tuning_figures(tuned: TunedThreshold, objective: object) -> tuple[float, float]:
@@ -46,15 +65,22 @@ def _line(model: Model, tuned: TunedThreshold, objective: object) -> tuple[Entry
     )
 
 
+def _limit_words(goal: Goal, scene: Scene) -> str:
+    if not (limit := goal["constraint"]):
+        return ""
+    name, bound = scene.metrics[limit["metric"]].short_label, limit["bound"].replace("_", " ")
+    return f" ({name} {bound} {significant(limit['value'], 12)})"
+
+
 def _limit_notes(goal: Goal, results: Mapping[Model, TunedThreshold], scene: Scene) -> list[Block]:
     """A constraint that just holds on the tuning rows may not hold on others."""
     limit, prevalence = goal["constraint"], scene.settings["prevalence"]
     if limit is None:
         return []
-    metric, values = scene.metrics[limit["metric"]], []
+    metric, values, several = scene.metrics[limit["metric"]], [], len(scene.subject.models) > 1
     for model, tuned in results.items():
         matrix = tuned.out_of_fold if prevalence is None else tuned.out_of_fold.at_prevalence(prevalence)
-        values.append(format_metric(matrix.metric(metric)) + (f" for {model.name}" if len(results) > 1 else ""))
+        values.append(format_metric(matrix.metric(metric)) + (f" for {model.name}" if several else ""))
     return [Note(f"{', '.join(values)}.", f"{metric.short_label} out of fold:")]
 
 
@@ -64,9 +90,16 @@ def tuning_results(query: Query, scene: Scene) -> Block:
     options = goal_options(goal, scene)
     models = [scene.subject.models[index] for index in query.models]
     resamples = 100 if models[0].evaluation.n_rows > _MANY_ROWS else 500
-    results = {model: model.evaluation.tune_threshold(**options, n_resamples=resamples) for model in models}
+    results, refusals = {}, []
+    for model in models:  # One model that cannot meet the goal must not hide those that can.
+        try:
+            results[model] = model.evaluation.tune_threshold(**options, n_resamples=resamples)
+        except InputError as refusal:
+            refusals.append(Note(str(refusal), f"{model.name}:", "caution"))
+    if not results:
+        return Stack(tuple(refusals))
     aim = "Mean cost" if goal["objective"] == "cost" else options["objective"].short_label
-    headings = ("Best threshold", "95% of resamples", f"{aim}, same rows", f"{aim}, out of fold")
+    headings = ("Threshold", "95% of resamples", "Same rows", "Out of fold")
     rows = tuple(_line(model, tuned, options["objective"]) for model, tuned in results.items())
     method = (
         "Choosing and scoring a threshold on the same rows flatters it. Out of fold, each fifth of the rows is scored "
@@ -75,10 +108,12 @@ def tuning_results(query: Query, scene: Scene) -> Block:
     return Stack(
         (
             Table("Best thresholds", (Column("", "left"), *map(Column, headings)), rows),
+            *refusals,
             *_limit_notes(goal, results, scene),
             *(Note(note, f"{model.name}:", "caution") for model, tuned in results.items() for note in tuned.notes),
             Note(method),
-        )
+        ),
+        f"{aim} at the best threshold{_limit_words(goal, scene)}",
     )
 
 

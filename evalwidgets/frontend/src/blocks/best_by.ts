@@ -6,16 +6,24 @@ import { type Child, h } from "../dom";
 import { bestThreshold } from "../goals";
 import { significant } from "../metrics/format";
 import type { Goal } from "../store";
+import { readFinite } from "./conditions";
 import { menu, select } from "./controls";
 import { numberBox, problemNote, readNumber } from "./number_box";
 
-const LIMITS: [string, string][] = [
-  ["none", "no limit"],
-  ["specificity", "specificity at least"],
-  ["recall", "sensitivity at least"],
-  ["precision", "precision at least"],
-  ["predicted_positive_rate", "share flagged at most"],
+type Limit = NonNullable<Goal["constraint"]>;
+
+const LIMITS: Limit[] = [
+  { metric: "specificity", bound: "at_least", value: 0.9 },
+  { metric: "recall", bound: "at_least", value: 0.9 },
+  { metric: "precision", bound: "at_least", value: 0.9 },
+  { metric: "predicted_positive_rate", bound: "at_most", value: 0.1 },
 ];
+const NAMES: Record<string, string> = {
+  specificity: "specificity",
+  recall: "sensitivity",
+  precision: "precision",
+  predicted_positive_rate: "share flagged",
+};
 
 function readShare(entry: string): number | string {
   const percent = entry.trim().endsWith("%");
@@ -27,11 +35,12 @@ function readShare(entry: string): number | string {
 
 function limitControls(goal: Goal, change: (goal: Goal) => void, context: Context): Child {
   const { constraint } = goal;
-  const choose = (metric: string) => {
-    const capped = metric === "predicted_positive_rate";
-    const limit = { metric, bound: capped ? "at_most" : "at_least", value: capped ? 0.1 : 0.9 } as const;
-    change({ ...goal, constraint: metric === "none" ? null : limit });
-  };
+  const words = ({ metric, bound }: Limit) =>
+    `${NAMES[metric] ?? context.scene.metric(metric)?.label} ${bound.replace("_", " ")}`;
+  // Python may have set a limit that the menu does not usually offer.
+  const limits = new Map([...LIMITS, ...(constraint ? [constraint] : [])].map((limit) => [words(limit), limit]));
+  const options = ["no limit", ...limits.keys()].map((text): [string, string] => [text, text]);
+  const choose = (text: string) => change({ ...goal, constraint: limits.get(text) ?? null });
   const box =
     constraint &&
     numberBox(
@@ -39,21 +48,23 @@ function limitControls(goal: Goal, change: (goal: Goal) => void, context: Contex
         id: "limit",
         label: "Limit value",
         text: significant(constraint.value, 12),
-        read: readShare,
+        read: constraint.metric in NAMES ? readShare : readFinite,
         commit: (value) => change({ ...goal, constraint: { ...constraint, value } }),
         attributes: { class: "ew-box" },
       },
       context,
     );
-  return [select("Limit", constraint?.metric ?? "none", LIMITS, choose), box?.input, problemNote(box?.problem ?? "")];
+  const chosen = constraint ? words(constraint) : "no limit";
+  return [select("Limit", chosen, options, choose), box?.input, problemNote(box?.problem ?? "")];
 }
 
 export function bestBy({ models, objectives, full }: Block<"BestBy">, context: Context): Child {
   const { scene, local, redraw } = context;
-  const unmet = local(`unmet ${full}`, () => ({ goal: "", names: [] as string[] }));
+  const unmet = local(`unmet ${full}`, () => ({ attempt: "", names: [] as string[] }));
+  const attempt = (goal: Goal) => JSON.stringify([goal, models, scene.store.get("prevalence")]);
   const apply = (goal: Goal) => {
     scene.store.set({ goal });
-    Object.assign(unmet, { goal: JSON.stringify(goal), names: [] });
+    Object.assign(unmet, { attempt: attempt(goal), names: [] });
     for (const model of models.map((index) => scene.model(index))) {
       const best = bestThreshold(model, goal, scene);
       if (best === undefined) unmet.names.push(model.wire.name);
@@ -62,7 +73,7 @@ export function bestBy({ models, objectives, full }: Block<"BestBy">, context: C
     redraw();
   };
   const goal = scene.store.get("goal");
-  const failed = unmet.goal === JSON.stringify(goal) && unmet.names.length > 0;
+  const failed = unmet.attempt === attempt(goal) && unmet.names.length > 0;
   const problem = problemNote(failed ? `No threshold of ${unmet.names.join(" or ")} meets this goal.` : "");
   const others = scene.metrics.filter(
     (metric) => metric.greater_is_better !== null && !objectives.includes(metric.key),

@@ -11,9 +11,9 @@ import { numberBox, problemNote, readNumber } from "./number_box";
 
 const swatch = (cell: Cell) => h("i", { class: "ew-swatch", style: `background:${color(CELL_COLORS[cell])}` });
 
-function readCost(entry: string): number | string {
-  const cost = readNumber(entry);
-  return typeof cost === "number" && !(Math.abs(cost) < 1e100) ? "A cost must be finite" : cost;
+export function readFinite(entry: string): number | string {
+  const number = readNumber(entry);
+  return typeof number === "number" && !(Math.abs(number) < 1e100) ? "The number must be finite" : number;
 }
 
 export function costBoxes(_: Block<"CostBoxes">, context: Context): Child {
@@ -30,7 +30,7 @@ export function costBoxes(_: Block<"CostBoxes">, context: Context): Child {
         id: `cost ${cell}`,
         label: `Cost of a ${name}`,
         text: significant(costs[cell], 12),
-        read: readCost,
+        read: readFinite,
         commit,
         step: (by) => commit(Number(significant(costs[cell] + by, 12))),
         eager: true,
