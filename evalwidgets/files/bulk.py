@@ -39,12 +39,13 @@ def _count(bits: Bits) -> int:
 
 def _running_parity(bits: Bits, earlier: int) -> Bits:
     """A bit for each bit, set where an odd number are set up to there, with `earlier` set in earlier blocks."""
-    parity = bits ^ (bits << 1)
-    for shift in (2, 4, 8, 16, 32):
+    parity = bits.copy()
+    for shift in (1, 2, 4, 8, 16, 32):
         parity ^= parity << shift
     of_word = parity >> 63
     before_word = np.bitwise_xor.accumulate(of_word) ^ of_word ^ (earlier % 2)
-    return parity ^ -before_word
+    parity ^= -before_word
+    return parity
 
 
 def _blocks(file: BinaryIO, length: int) -> Iterator[bytes]:
@@ -84,6 +85,7 @@ def _is_plain(cells: Sequence[Any], mark: str) -> bool:
 def _parse(file: BinaryIO, layout: Layout, numeric: set[int], **options: Any) -> pd.DataFrame | None:
     places = set(layout.places.values())
     repeats = {place: len(set(layout.sampled(place))) < len(layout.sample) / 4 for place in places - numeric}
+    options["na_values"] = dict.fromkeys(numeric, _GAPS)
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame: pd.DataFrame = pd.read_csv(
@@ -93,7 +95,6 @@ def _parse(file: BinaryIO, layout: Layout, numeric: set[int], **options: Any) ->
                 usecols=sorted(places),
                 dtype={place: "category" if few else object for place, few in repeats.items()},
                 keep_default_na=False,
-                na_values=dict.fromkeys(numeric, _GAPS),
                 **options,
                 **_EXACT,
             )

@@ -13,8 +13,8 @@ from evalwidgets.files.table import Table, check_length
 def read_parquet(file: BinaryIO, names: Sequence[str] | None) -> Table:
     """The wanted columns, with rows counted from 1."""
     try:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        import pyarrow as pa  # type: ignore[import-untyped]
+        import pyarrow.parquet as pq  # type: ignore[import-untyped]
     except ImportError:
         raise InputError("Reading Parquet needs pyarrow. Install it with: pip install pyarrow") from None
     try:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from evalwidgets.core.columns import Codes
 from evalwidgets.core.errors import InputError, warn
 from evalwidgets.core.labels import MAX_CLASSES
 from evalwidgets.files.header import clean, fold
@@ -27,7 +27,7 @@ class _Cells:
 
     name: str
     index: "pd.Index[int]"
-    codes: Codes
+    codes: NDArray[np.integer[Any]]
     distinct: list[Cell]
 
     @cached_property
