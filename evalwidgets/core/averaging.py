@@ -26,7 +26,7 @@ AVERAGES = ("macro", "micro", "weighted")
 
 # With row totals r and column totals c: agreement is Σ rc, actual is Σ r², and predicted is Σ c².
 _SUMS = ("correct", "agreement", "actual", "predicted")
-_WHOLE = {
+WHOLE_FORMULAS = {
     "accuracy": parse("correct / n"),
     "error_rate": parse("(n - correct) / n"),
     "mcc": parse("(correct * n - agreement) / sqrt((n * n - actual) * (n * n - predicted))"),
@@ -34,7 +34,7 @@ _WHOLE = {
     "majority_baseline": parse("largest / n"),
     "random_baseline": parse("actual / (n * n)"),
 }
-WHOLE_MATRIX = (*_WHOLE, "balanced_accuracy")
+WHOLE_MATRIX = (*WHOLE_FORMULAS, "balanced_accuracy")
 # These are all the same number, so they get the same interval.
 _ACCURACIES = {("accuracy", None), ("precision", "micro"), ("recall", "micro"), ("f1", "micro"), ("recall", "weighted")}
 
@@ -77,9 +77,9 @@ class Margins:
         rows, columns = self.rows, self.columns
         sums = {"correct": self.correct.sum(), "agreement": rows @ columns, "actual": rows @ rows}
         sums |= {"predicted": columns @ columns, "largest": rows.max(), "n": self.n}
-        correct, agreement, actual, predicted = gradient(_WHOLE[key], sums, _SUMS)
+        correct, agreement, actual, predicted = gradient(WHOLE_FORMULAS[key], sums, _SUMS)
         by_rows, by_columns = agreement * columns + 2 * actual * rows, agreement * rows + 2 * predicted * columns
-        return Slopes(float(evaluate(_WHOLE[key], sums)), np.full(len(rows), correct), by_rows, by_columns)
+        return Slopes(float(evaluate(WHOLE_FORMULAS[key], sums)), np.full(len(rows), correct), by_rows, by_columns)
 
     def weights(self, average: str) -> Floats:
         """Each class's part in a macro or a weighted average."""

@@ -175,6 +175,9 @@ class Counted:
             raise InputError(f"Name the actual and the predicted class, as in rows{self.labels[:2]!r}.")
         return self._cell_rows.frame(*CELL_PLACES[choice("cell", actual, CELL_PLACES)])
 
+    def _page(self, actual: Hashable, predicted: Hashable, *, start: int, size: int) -> tuple[int, pd.DataFrame]:
+        return self._cell_rows.page(self._index(actual), self._index(predicted), start, size)
+
     def _key(self) -> tuple[object, ...]:
         return self.labels, self._real.tobytes(), self._prevalence
 

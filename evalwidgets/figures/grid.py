@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from evalwidgets.figures.lettering import LEADING, measure, shorten, wrap
 from evalwidgets.figures.shapes import Box, Drawing, Label, legible_on, paragraph
@@ -102,17 +103,18 @@ def _tiles(grid: Grid, across: float, down: float) -> Drawing:
     inks = {color: legible_on(color) for color in {tile.color for tile in tiles}}
 
     def words(tile: Tile) -> Drawing:
-        text = paragraph([tile.text], size, inks[tile.color], bold=size >= 9, align="center")
-        if caption_lines > 0:
+        ink = inks[tile.color] if tile.strength == 1 else "faint" if tile.color == "grid" else "ink"
+        text = paragraph([tile.text], size, ink, bold=size >= 9 and ink != "faint", align="center")
+        if caption_lines > 0 and tile.caption:
             lines = wrap(tile.caption, room, caption_size, most=caption_lines)
-            text.put(paragraph(lines, caption_size, inks[tile.color], align="center"), 0, text.height)
+            text.put(paragraph(lines, caption_size, ink, align="center"), 0, text.height)
         return text
 
     whole = Drawing(down * len(grid.tiles))
     for i, row in enumerate(grid.tiles):
         for j, tile in enumerate(row):
             box = Box(j * across + gap / 2, i * down + gap / 2, across - gap, down - gap, tile.color, 2 * gap)
-            whole.shapes.append(box)
+            whole.shapes.append(replace(box, alpha=tile.strength))
             if size >= _SMALLEST and side >= 12:
                 text = words(tile)
                 whole.put(text, (j + 0.5) * across, (i + 0.5) * down - text.height / 2)

@@ -1,9 +1,10 @@
 """`plot`: any view in matplotlib."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
@@ -24,11 +25,14 @@ def plot(
     model: str | None = None,
     threshold: float | Mapping[str, float] | None = None,
     metrics: MetricNames = None,
-    costs: Costs | None = None,
+    costs: Costs | ArrayLike | None = None,
     prevalence: float | None = None,
     by: Any = None,
     normalize: Normalize = None,
     medical: bool | None = None,
+    focus: Iterable[Hashable] | None = None,
+    order: str | None = None,
+    against_rest: Hashable = None,
 ) -> Axes:
     """Draw a result, or a widget as it stands, in matplotlib.
 
@@ -43,6 +47,8 @@ def plot(
         whole "comparison". By default a widget's main chart, the ROC curve for scores, and the matrix for labels.
         A validation result has kinds of its own, such as "folds", "scores", "curve" and "regions"; the error for a
         wrong one lists them.
+        With more than two classes: "matrix", "metrics", "classes", "most_confused", "one_vs_rest", "roc", "cost",
+        "rows", and those for a comparison.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure of a fitting size.
     model : str, optional
@@ -51,7 +57,7 @@ def plot(
         Where to put the marker. By default a widget's own threshold, or the starting one.
     costs, prevalence, by : optional
         As for `explore`.
-    metrics, normalize, medical : optional
+    metrics, normalize, medical, focus, order, against_rest : optional
         As for `ConfusionMatrixWidget`.
 
     Returns
@@ -66,9 +72,12 @@ def plot(
     'False positive rate (1 − specificity)'
     """
     shown: dict[str, Any] = {"metrics": metrics, "normalize": normalize, "medical": medical}
-    focus, usual = view_of(result, model=model, threshold=threshold, costs=costs, prevalence=prevalence, by=by, **shown)
-    kinds = kinds_of(focus)
-    still = freeze(kinds[choice("kind", kind or usual, kinds)].picture(focus), focus.scene)
+    shown |= {"focus": focus, "order": order, "against_rest": against_rest}
+    viewed, usual = view_of(
+        result, model=model, threshold=threshold, costs=costs, prevalence=prevalence, by=by, **shown
+    )
+    kinds = kinds_of(viewed)
+    still = freeze(kinds[choice("kind", kind or usual, kinds)].picture(viewed), viewed.scene)
     if still == NOTHING:
         raise InputError("This needs the rows, and none lie behind an edited matrix. Call the widget's reset() first.")
     if isinstance(still, Note):

@@ -133,6 +133,7 @@ class Tile:
     text: str
     caption: str
     color: str
+    strength: float = 1.0  # How much of the colour shows.
 
 
 @dataclass(frozen=True)
@@ -152,11 +153,15 @@ class Grid(Block):
 
 @dataclass(frozen=True)
 class Matrix(Block):
-    """A model's 2×2 matrix. Unless it is `compact`, its cells can be edited and it has a toolbar."""
+    """A model's 2×2 matrix. Unless it is `compact`, its cells can be edited and it has a toolbar.
+
+    A `resizable` one can gain, lose and rename classes.
+    """
 
     model: int
     compact: bool = False
     lists_rows: bool = False
+    resizable: bool = False
 
 
 @dataclass(frozen=True)
@@ -327,3 +332,20 @@ class ChoiceMenu(Block):
 
     label: str
     options: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Slider(Block):
+    """A slider for one of a view's own numbers, which moves between `stops`."""
+
+    key: str
+    label: str
+    stops: tuple[float, ...]
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class Check(Block):
+    """A button that asks Python to judge the settings, or with a `box` label the entry typed there, and its reply."""
+
+    box: str = ""

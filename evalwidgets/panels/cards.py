@@ -2,6 +2,7 @@
 
 from evalwidgets.charts.curves import shorten
 from evalwidgets.charts.description import Value
+from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.panels.blocks import (
     BestBy,
     Block,
@@ -23,6 +24,7 @@ from evalwidgets.panels.blocks import (
     Toolbar,
     When,
 )
+from evalwidgets.panels.class_cards import classes_card, classes_comparison_card
 from evalwidgets.panels.notices import data_notes, describe_rows, threshold_box, threshold_notes
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import SECTIONS, USUAL_METRICS, Focus, differences, paired
@@ -41,7 +43,7 @@ def _controls(focus: Focus) -> list[Block]:
     return [*controls, Reset()] if scored or focus.alone else []
 
 
-def _card(focus: Focus, *body: Block, tabbed: bool = False) -> Card:
+def framed(focus: Focus, *body: Block, tabbed: bool = False) -> Card:
     """Cautions come and go, so they stand last and move nothing."""
     scene = focus.scene
     title = " against ".join(model.name for model in focus.models)
@@ -50,11 +52,19 @@ def _card(focus: Focus, *body: Block, tabbed: bool = False) -> Card:
     return Card(title, rows, tuple(_controls(focus)), (*data_notes(scene), *body, *notes))
 
 
-def _matrix_row(focus: Focus) -> Row:
+def _is_resizable(focus: Focus) -> bool:
+    return isinstance(focus.scene.subject.result, ConfusionMatrix)
+
+
+def _or_more_classes(focus: Focus, card: Card) -> Card:
+    return classes_card(focus, [], card) if _is_resizable(focus) else card
+
+
+def matrix_row(focus: Focus) -> Row:
+    """The editable matrix beside the list of metrics."""
     model = focus.first
-    return Row(
-        (Matrix(model.index, lists_rows=model.scored), Metrics(model.index, focus.keys or USUAL_METRICS)), (350, 400)
-    )
+    matrix = Matrix(model.index, lists_rows=model.has_rows, resizable=_is_resizable(focus))
+    return Row((matrix, Metrics(model.index, focus.keys or USUAL_METRICS)), (350, 400))
 
 
 def _rows_on_request(focus: Focus) -> When:
@@ -84,7 +94,9 @@ def verdict(query: Query, scene: Scene) -> Block:
 
 def matrix_card(focus: Focus) -> Card:
     """The editable matrix beside its metrics."""
-    return _card(focus, _matrix_row(focus), _rows_on_request(focus))
+    if focus.scene.subject.has_many_classes:
+        return classes_card(focus, [])
+    return _or_more_classes(focus, framed(focus, matrix_row(focus), _rows_on_request(focus)))
 
 
 def section_card(focus: Focus, section: str) -> Card:
@@ -93,13 +105,15 @@ def section_card(focus: Focus, section: str) -> Card:
     readout = Figures(tuple((metric.short_label, (Value(metric, focus.first.index),)) for metric in metrics))
     has_figures = section in ("cost", "subgroups", "rows")
     body = focus.query(section) if section == "decision_curve" else SECTIONS[section][1](focus)
-    return _card(focus, body, *([] if has_figures else [readout]))
+    return framed(focus, body, *([] if has_figures else [readout]))
 
 
 def comparison_card(focus: Focus) -> Card:
     """The verdict first; then both curves, the differences at the two thresholds, and both matrices."""
+    if focus.scene.subject.has_many_classes:
+        return classes_comparison_card(focus, _findings(focus, may_be_alone=False))
     body = SECTIONS["roc"][1](focus) if all(model.scored for model in focus.models) else paired(focus)
-    return _card(focus, *_findings(focus, may_be_alone=False), body, _rows_on_request(focus))
+    return framed(focus, *_findings(focus, may_be_alone=False), body, _rows_on_request(focus))
 
 
 def _cost_figures(focus: Focus) -> Figures:
@@ -116,19 +130,20 @@ def offered_tabs(focus: Focus) -> dict[str, Tab]:
     costs = Stack((CostBoxes(), _cost_figures(focus) if focus.alone else differences(focus, "costs")))
     tabs = [prevalence, Tab("cost", "Cost", costs)]
     if not focus.alone:
-        tabs = [
-            Tab("differences", "Differences", paired(focus)),
-            *tabs,
-            Tab("rows", "Rows", SECTIONS["rows"][1](focus)),
-        ]
+        tabs.insert(0, Tab("differences", "Differences", paired(focus)))
+    if focus.first.has_rows:
+        tabs.append(Tab("rows", "Rows", SECTIONS["rows"][1](focus)))
     return {tab.key: tab for tab in tabs}
 
 
 def dashboard_card(focus: Focus) -> Card:
     """Every section under a tab; for one model, over the matrix and its metrics."""
+    findings = _findings(focus, may_be_alone=True)
+    if focus.scene.subject.has_many_classes:
+        return classes_card(focus, findings) if focus.alone else classes_comparison_card(focus, findings)
     tabs = Tabs(tuple(offered_tabs(focus).values()))
-    body = [tabs, _matrix_row(focus)] if focus.alone else [tabs]
+    body = [tabs, matrix_row(focus)] if focus.alone else [tabs]
     if not focus.first.scored:
         body.reverse()  # With no curve to show, the matrix is the main thing.
     scored = all(model.scored for model in focus.models)
-    return _card(focus, *_findings(focus, may_be_alone=True), *body, tabbed=scored)
+    return _or_more_classes(focus, framed(focus, *findings, *body, tabbed=scored))

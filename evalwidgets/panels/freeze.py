@@ -10,7 +10,7 @@ from evalwidgets.charts.description import CHANNELS, Channel, Chart, Mark, Phras
 from evalwidgets.charts.ticks import fit
 from evalwidgets.core.formula import Floats, evaluate
 from evalwidgets.core.metrics import Metric
-from evalwidgets.panels import blocks
+from evalwidgets.panels import blocks, class_blocks, class_twins
 from evalwidgets.panels.blocks import Block, Card, Entry, Note, Plot, Row, Stack, Table
 from evalwidgets.panels.queries import answer
 from evalwidgets.panels.scene import Scene
@@ -27,6 +27,10 @@ _TWINS: dict[type[Block], Callable[[Any, Scene], Block]] = {
     blocks.Matrix: matrix_grid,
     blocks.Metrics: metric_table,
     blocks.ThresholdBox: lambda block, _: Note((f"{block.label} ", Phrase("threshold", block.model))),
+    class_blocks.ClassMap: class_twins.class_map,
+    class_blocks.ClassMatrix: class_twins.matrix_grid,
+    class_blocks.ClassTable: class_twins.class_table,
+    class_blocks.CostMatrix: class_twins.cost_grid,
 }
 
 
@@ -95,6 +99,10 @@ def _stand_in(block: Block, scene: Scene) -> Block:
 def freeze(block: Block, scene: Scene, ask: Ask = answer) -> Block:
     """The block as it stands now, made of still blocks alone. Controls go, and thresholds join the subtitle."""
     match block:
+        case class_blocks.ResizableCard() if scene.is_resized(block.model):
+            return freeze(block.other, scene, ask)
+        case class_blocks.AgainstRest():
+            return freeze(block.child, class_twins.against_rest_scene(block.model, scene))
         case Card():
             rules = [note.text for note in _freeze_all(block.controls, scene, ask) if isinstance(note, Note)]
             subtitle = " · ".join(filter(None, [block.subtitle, *map(str, rules)]))

@@ -1,17 +1,19 @@
 """Each chart or table on its own, with its numbers as a frame, by the name that `plot` knows it by."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from evalwidgets.charts import curves, decisions, probabilities
 from evalwidgets.charts.distributions import distribution_chart
-from evalwidgets.panels.blocks import Block, Icons, Matrix, Metrics, NeedsRows, Plot, Query, Row, Stack
+from evalwidgets.panels.blocks import Icons, Matrix, Metrics, NeedsRows, Plot, Query
 from evalwidgets.panels.cards import comparison_card, dashboard_card
+from evalwidgets.panels.class_kinds import CLASS_KINDS
 from evalwidgets.panels.estimates import subgroup_frame
+from evalwidgets.panels.kind import Kind, Numbers, each, side_by_side
 from evalwidgets.panels.rows import current_selection, selected_rows
 from evalwidgets.panels.sections import (
     SECTIONS,
@@ -24,35 +26,6 @@ from evalwidgets.panels.sections import (
 from evalwidgets.panels.stored import StoredSubject
 from evalwidgets.panels.subject import Model
 
-Picture = Callable[[Focus], Block]
-Numbers = Callable[[Focus], pd.DataFrame]
-
-
-class Kind(NamedTuple):
-    """How to draw something, and how to list it."""
-
-    picture: Picture
-    numbers: Numbers
-
-
-def _side_by_side(block: Callable[[Focus, Model], Block], width: int) -> Picture:
-    def picture(focus: Focus) -> Block:
-        if focus.alone:
-            return block(focus, focus.first)
-        return Row(tuple(Stack((block(focus, m),), m.name) for m in focus.models), (width,) * len(focus.models))
-
-    return picture
-
-
-def _each(frame: Callable[[Focus, Model], pd.DataFrame]) -> Numbers:
-    """One model's frame, or several under their names."""
-
-    def numbers(focus: Focus) -> pd.DataFrame:
-        frames = {model.name: frame(focus, model) for model in focus.models}
-        return frames[focus.first.name] if focus.alone else pd.concat(frames, names=["model"])
-
-    return numbers
-
 
 def _curve(*usual: str, own: bool = False, priced: bool = False) -> Numbers:
     def frame(focus: Focus, model: Model) -> pd.DataFrame:
@@ -62,7 +35,7 @@ def _curve(*usual: str, own: bool = False, priced: bool = False) -> Numbers:
             *metrics, prevalence=scene.settings["prevalence"], costs=scene.costs if priced else None
         )
 
-    return _each(frame)
+    return each(frame)
 
 
 def _predictive_values(focus: Focus, model: Model) -> pd.DataFrame:
@@ -93,7 +66,9 @@ def kinds_of(focus: Focus) -> Mapping[str, Kind]:
     """The kinds that there are for what is in focus."""
     subject = focus.scene.subject
     if not isinstance(subject, StoredSubject):
-        return KINDS
+        if not focus.scene.has_many_classes(focus.first.index):
+            return KINDS
+        return CLASS_KINDS | {name: KINDS[name] for name in ("ranking", "comparison")}
     parts = {**subject.story.parts, "dashboard": (subject.story.card, subject.story.parts[subject.story.kind][1])}
     return {name: Kind(partial(_constant, block), partial(_constant, frame)) for name, (block, frame) in parts.items()}
 
@@ -103,50 +78,50 @@ def _constant(value: Any, _focus: Focus) -> Any:
 
 
 _ROC = _curve("fpr", "recall")
-_METRICS = _each(lambda focus, m: focus.scene.matrix(m.index).metrics(*focus.scene.metrics.values()))
+_METRICS = each(lambda focus, m: focus.scene.matrix(m.index).metrics(*focus.scene.metrics.values()))
 _GAINS = _curve("predicted_positive_rate", "recall", "lift")
 _COST = _curve("predicted_positive_rate", priced=True)
 
 KINDS: dict[str, Kind] = {
     "roc": Kind(lambda focus: Plot(curves.roc_chart(focus.series)), _ROC),
     "distributions": Kind(
-        _side_by_side(lambda focus, m: NeedsRows((m.index,), Plot(distribution_chart(m.series))), 380), _curve()
+        side_by_side(lambda focus, m: NeedsRows((m.index,), Plot(distribution_chart(m.series))), 380), _curve()
     ),
     "matrix": Kind(
-        _side_by_side(lambda focus, m: Matrix(m.index), 340),
-        _each(lambda focus, m: focus.scene.matrix(m.index).to_frame(normalize=focus.scene.settings["normalize"])),
+        side_by_side(lambda focus, m: Matrix(m.index), 340),
+        each(lambda focus, m: focus.scene.matrix(m.index).to_frame(normalize=focus.scene.settings["normalize"])),
     ),
-    "metrics": Kind(_side_by_side(lambda focus, m: Metrics(m.index, focus.keys or USUAL_METRICS), 400), _METRICS),
+    "metrics": Kind(side_by_side(lambda focus, m: Metrics(m.index, focus.keys or USUAL_METRICS), 400), _METRICS),
     "precision_recall": Kind(
         lambda focus: Plot(curves.precision_recall_chart(focus.series)), _curve("recall", "precision")
     ),
     "gains": Kind(lambda focus: Plot(curves.gains_chart(focus.series)), _GAINS),
     "lift": Kind(lambda focus: Plot(curves.lift_chart(focus.series)), _GAINS),
     "threshold": Kind(
-        _side_by_side(metrics_against_threshold, 380), _curve("recall", "specificity", "precision", "f1", own=True)
+        side_by_side(metrics_against_threshold, 380), _curve("recall", "specificity", "precision", "f1", own=True)
     ),
     "cost": Kind(lambda focus: Plot(decisions.cost_chart(focus.series)), _COST),
-    "iso_cost": Kind(_side_by_side(lambda focus, m: Plot(decisions.iso_cost_chart(m.series)), 340), _COST),
+    "iso_cost": Kind(side_by_side(lambda focus, m: Plot(decisions.iso_cost_chart(m.series)), 340), _COST),
     "prevalence": Kind(
-        _side_by_side(lambda focus, m: Plot(decisions.prevalence_chart(m.index)), 380), _each(_predictive_values)
+        side_by_side(lambda focus, m: Plot(decisions.prevalence_chart(m.index)), 380), each(_predictive_values)
     ),
     "icons": Kind(
-        _side_by_side(lambda focus, m: Icons(m.index), 380),
-        _each(lambda focus, m: 1000 * focus.scene.matrix(m.index).to_frame(normalize="all")),
+        side_by_side(lambda focus, m: Icons(m.index), 380),
+        each(lambda focus, m: 1000 * focus.scene.matrix(m.index).to_frame(normalize="all")),
     ),
     "calibration": Kind(
         lambda focus: Plot(probabilities.calibration_chart(focus.series)),
-        _each(lambda _, m: probabilities.reliability(m.evaluation)),
+        each(lambda _, m: probabilities.reliability(m.evaluation)),
     ),
     "decision_curve": Kind(
         lambda focus: Plot(probabilities.decision_chart(focus.series)),
-        _each(lambda _, m: m.evaluation.decision_curve()),
+        each(lambda _, m: m.evaluation.decision_curve()),
     ),
     "uncertainty": Kind(
-        lambda focus: Plot(curves.roc_band_chart(focus.series)), _each(lambda _, m: m.evaluation.roc_band())
+        lambda focus: Plot(curves.roc_band_chart(focus.series)), each(lambda _, m: m.evaluation.roc_band())
     ),
     "subgroups": Kind(
-        SECTIONS["subgroups"][1], _each(lambda focus, m: subgroup_frame(focus.scene, m, focus.keys or USUAL_BY_GROUP))
+        SECTIONS["subgroups"][1], each(lambda focus, m: subgroup_frame(focus.scene, m, focus.keys or USUAL_BY_GROUP))
     ),
     "rows": Kind(
         SECTIONS["rows"][1], lambda focus: selected_rows(focus.scene, current_selection(focus.scene, focus.models))

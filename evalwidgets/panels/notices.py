@@ -55,6 +55,13 @@ def _better_start(scene: Scene, model: Model, subject: str) -> list[Block]:
     return [When("trivial", index, Note(advice, headline, "caution", offer))]
 
 
+def what_if(model: Model, owner: str) -> list[Block]:
+    """The caution over an edited matrix, unless its counts were typed to begin with."""
+    typed, back = "These counts were typed in, and are not the data's.", Button("Back to the data", {"edit": None})
+    caution = Note(typed, f"{owner} What if?".strip(), "caution", back)
+    return [When("edited", model.index, caution)] if model.has_rows else []
+
+
 def threshold_notes(scene: Scene, models: Sequence[Model], *, to_tuning: bool = False) -> list[Block]:
     """The cautions that come and go as thresholds move, cells are edited and the prevalence is set."""
     first = models[0].index
@@ -68,12 +75,7 @@ def threshold_notes(scene: Scene, models: Sequence[Model], *, to_tuning: bool = 
     for model in models:
         index = model.index
         owner = f"{model.name}: " if len(models) > 1 else ""
-        if not isinstance(scene.subject.result, ConfusionMatrix):
-            typed, back = (
-                "These counts were typed in, and are not the data's.",
-                Button("Back to the data", {"edit": None}),
-            )
-            notes.append(When("edited", index, Note(typed, f"{owner}What if?", "caution", back)))
+        notes += what_if(model, owner.strip())
         notes.append(Note((Phrase("baseline_warning", index),), owner.strip(), "caution"))
         if model.scored:
             notes += _better_start(scene, model, f"For {model.name}, a threshold" if owner else "A threshold")

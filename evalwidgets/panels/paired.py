@@ -1,16 +1,21 @@
 """What two models do on the same rows at their thresholds: differences, and who is right where they disagree."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from evalwidgets.charts.curves import shorten
 from evalwidgets.charts.description import Phrase, Value, Words
 from evalwidgets.charts.theme import model_color
+from evalwidgets.core.comparison import Comparison
 from evalwidgets.core.estimate import SignificanceTest
 from evalwidgets.core.formatting import format_metric, format_p, format_range, format_signed
 from evalwidgets.core.metrics import Metric
 from evalwidgets.panels.blocks import Block, Column, Entry, Note, Query, Segment, Shares, Stack, Table, Whisker
+from evalwidgets.panels.classes import Classes
 from evalwidgets.panels.rows import listing, parts_of
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
@@ -31,6 +36,12 @@ class _Contrast(NamedTuple):
     def reach(self) -> float:
         difference = self.test.difference
         return max((abs(x) for x in (difference.value, difference.low, difference.high) if math.isfinite(x)), default=0)
+
+
+def _fixed(label: str, values: Iterable[float], test: SignificanceTest) -> _Contrast:
+    """A contrast that no threshold moves."""
+    of_a, of_b = map(format_metric, values)
+    return _Contrast(label, (of_a, of_b, format_signed(test.difference.value)), test, greater_is_better=True)
 
 
 def _finding(contrast: _Contrast, a: Model, b: Model) -> tuple[str, str]:
@@ -86,10 +97,14 @@ def _contrasts(query: Query, scene: Scene, a: Model, b: Model) -> Iterator[_Cont
         own = [(Value(formula, model.index, at="counted"),) for model in (a, b)]
         return own[0], own[1], (Value(formula, a.index, "signed", "counted", minus=b.index),)
 
+    if scene.subject.has_many_classes:
+        accuracies = (scene.counted(model.index).metric("accuracy") for model in (a, b))
+        yield _fixed("Accuracy", accuracies, comparison.difference("accuracy", a.name, b.name))
+        if a.scores and b.scores:
+            yield _fixed("Macro AUC", (a.scores.auc_ovr, b.scores.auc_ovr), comparison.auc_test(a.name, b.name))
+        return
     if a.scored and b.scored:
-        test = comparison.auc_test(a.name, b.name)
-        areas = format_metric(a.evaluation.auc), format_metric(b.evaluation.auc), format_signed(test.difference.value)
-        yield _Contrast("AUC", areas, test, greater_is_better=True)
+        yield _fixed("AUC", (a.evaluation.auc, b.evaluation.auc), comparison.auc_test(a.name, b.name))
     for metric in asked_metrics(query, scene):
         test = comparison.difference(metric, a.name, b.name, thresholds=thresholds)
         bounded = all(map(math.isfinite, metric.bounds))
@@ -121,6 +136,21 @@ def paired_results(query: Query, scene: Scene) -> Block:
             doubts.setdefault(each.test.note, []).append(each.label)
     notes = (Note(doubt, f"{', '.join(labels)}:") for doubt, labels in doubts.items())
     return Stack((_table(contrasts, a, b), *notes, unweighted, disagreement))
+
+
+def paired_classes(query: Query, scene: Scene) -> Block:
+    """The sensitivity to each class in focus, which is the accuracy on that class's rows."""
+    a, b = (scene.subject.models[index] for index in query.models)
+    rows, classes, contrasts = scene.subject.comparison._rows, Classes.of(scene.counted(a.index), None), []
+    labelled = replace(rows, class_scores={}, folding=None)
+    for place in classes.shown(scene.settings, scene.subject.by_confusion):
+        if rows.class_sizes[place]:
+            own = Comparison(labelled.subset(np.flatnonzero(rows.truth == place)))
+            found = (scene.counted(m.index)._real[place, place] / rows.class_sizes[place] for m in (a, b))
+            contrasts.append(_fixed(classes.names[place], found, own.difference("accuracy", a.name, b.name)))
+    table = replace(_table(contrasts, a, b), title="Sensitivity, class by class")
+    caveat = f"Each interval is for its class alone: among many, chance will favour a model in some. {rows.caution}"
+    return Stack((table, Note(caveat.strip())), table.title)
 
 
 def ranking_table(_query: Query, scene: Scene) -> Block:

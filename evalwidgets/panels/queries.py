@@ -8,8 +8,10 @@ from evalwidgets.charts.description import Phrase
 from evalwidgets.core.errors import InputError
 from evalwidgets.panels.blocks import Block, Note, Query, Tabs, When
 from evalwidgets.panels.cards import comparison_card, dashboard_card, verdict
+from evalwidgets.panels.class_blocks import ResizableCard
+from evalwidgets.panels.class_scores import chosen_curve, class_curves, least_cost, score_figures
 from evalwidgets.panels.estimates import subgroups, uncertainty
-from evalwidgets.panels.paired import paired_results, ranking_table
+from evalwidgets.panels.paired import paired_classes, paired_results, ranking_table
 from evalwidgets.panels.rows import rows_page
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import Focus, calibration, decision_curve
@@ -23,12 +25,17 @@ def _for_pair(card: Callable[[Focus], Block]) -> Callable[[Query, Scene], Block]
 
 _BUILDERS: dict[str, Callable[[Query, Scene], Block]] = {
     "calibration": calibration,
+    "chosen_curve": chosen_curve,
+    "class_curves": class_curves,
     "comparison": _for_pair(lambda focus: comparison_card(focus.two)),
     "dashboard": _for_pair(dashboard_card),
     "decision_curve": decision_curve,
+    "least_cost": least_cost,
     "paired": paired_results,
+    "paired_classes": paired_classes,
     "ranking": ranking_table,
     "rows": rows_page,
+    "score_figures": score_figures,
     "subgroups": subgroups,
     "tuning": tuning_results,
     "uncertainty": uncertainty,
@@ -49,7 +56,7 @@ def _holds_for(query: Query, scene: Scene) -> str:
     models = [scene.subject.models[index] for index in query.models] or scene.subject.models
     rules = (f"{m.name} {scene.words((Phrase('rule', m.index),))}" for m in models if m.scored)
     settings: dict[str, Callable[[], str]] = {
-        "thresholds": lambda: " and ".join(rules),
+        "thresholds": lambda: " and ".join(rules) or "the settings that were saved",
         "pair": lambda: " against ".join(model.name for model in scene.pair),
         "goal": lambda: "the goal",
         "costs": lambda: "the costs",
@@ -75,6 +82,8 @@ def _ready_answers(block: object, scene: Scene) -> Iterator[dict[str, Any]]:
         built = answer(block, scene)
         yield answer_to_wire(block, scene, built)
         yield from _ready_answers(built, scene)
+    elif isinstance(block, ResizableCard):
+        yield from _ready_answers(block.other if scene.is_resized(block.model) else block.children, scene)
     elif isinstance(block, Tabs):
         yield from _ready_answers(block.opened(scene.settings["tab"]).child, scene)
     elif isinstance(block, Block | tuple) and not (isinstance(block, When) and not scene.holds(block)):

@@ -6,6 +6,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,9 @@ from evalwidgets.core.metrics import Metric
 from evalwidgets.core.sweep import Sweep
 from evalwidgets.core.wording import baseline_warning
 from evalwidgets.panels.blocks import When
+from evalwidgets.panels.classes import Classes
 from evalwidgets.panels.points import Variables, as_steps, cheapest, priced
-from evalwidgets.panels.settings import Settings, Shared, number_from_wire
+from evalwidgets.panels.settings import Edit, Settings, Shared, number_from_wire
 from evalwidgets.panels.subject import Model, Subject
 
 _FORMATS: dict[str, Callable[[float], str]] = {
@@ -88,11 +90,38 @@ class Scene:
 
     def edited(self, model: int) -> ConfusionMatrix | None:
         """The matrix typed over a model's own, if there is one."""
-        edit, result = self.settings["edit"], self.subject.models[model].result
-        if edit is None or edit["model"] != model:
-            return None
-        (tn, fp), (fn, tp) = edit["counts"]
-        return ConfusionMatrix._binary(tp, fp, fn, tn, labels=result.labels, no_intervals=result._no_intervals)
+        return None if self._edit(model) is None else self.classes(model).matrix
+
+    def _edit(self, model: int) -> Edit | None:
+        edit = self.settings["edit"]
+        return edit if edit and edit["model"] == model else None
+
+    @cached_property
+    def _classes(self) -> dict[int, Classes]:
+        return {}
+
+    def classes(self, model: int) -> Classes:
+        """A model's classes and counts, under any edit."""
+        if model not in self._classes:
+            self._classes[model] = Classes.of(self.counted(model), self._edit(model))
+        return self._classes[model]
+
+    def has_many_classes(self, model: int) -> bool:
+        """Whether a model's matrix has more than two classes, as it stands."""
+        edit = self._edit(model)
+        return self.subject.has_many_classes if edit is None else "counts" not in edit
+
+    def is_resized(self, model: int) -> bool:
+        """Whether edits have taken a model from two classes to more, or from more to two."""
+        return self.has_many_classes(model) != self.subject.has_many_classes
+
+    def shown(self, model: int) -> list[int]:
+        """The places of the classes in focus."""
+        return self.classes(model).shown(self.settings, self.subject.by_confusion)
+
+    def chosen_class(self, model: int) -> int:
+        """The place of the class that is set against the rest."""
+        return self.classes(model).chosen(self.settings, self.subject.by_confusion)
 
     def counted(self, model: int) -> ConfusionMatrix:
         """The matrix of a model's own rows at its threshold."""
@@ -109,7 +138,11 @@ class Scene:
         own, edited = self.subject.models[model], self.edited(model)
         costs, prevalence = self.settings["costs"], None if at == "counted" else self.settings["prevalence"]
         if at == "edited" or (at == "shown" and edited) or not own.scored:
-            matrix = edited if edited and at in ("edited", "shown") else self.counted(model)
+            matrix = (
+                edited
+                if edited and (at in ("edited", "shown") or self.subject.has_many_classes)
+                else self.counted(model)
+            )
             blank = np.full(int(at != "edited" or edited is not None), math.nan)
             counts = {cell: np.full_like(blank, getattr(matrix, cell)) for cell in CELLS}
             unknown = dict.fromkeys(["threshold", "beyond", *(f"amount_{cell}" for cell in own.amounts)], blank)

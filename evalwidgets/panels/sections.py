@@ -99,7 +99,7 @@ def differences(focus: Focus, *uses: str) -> Stack:
 
 def paired(focus: Focus) -> Stack:
     """The differences, over both matrices."""
-    matrices = (_named(Matrix(model.index, compact=True, lists_rows=model.scored), model) for model in focus.models)
+    matrices = (_named(Matrix(model.index, compact=True, lists_rows=True), model) for model in focus.models)
     return Stack((differences(focus), Row(tuple(matrices), (250, 250))))
 
 

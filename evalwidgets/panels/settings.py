@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 WireNumber: TypeAlias = float | Literal["inf", "-inf"] | None
 Normalize: TypeAlias = Literal["true", "pred", "all"] | None
@@ -46,10 +46,15 @@ class Tuning(TypedDict):
 
 
 class Edit(TypedDict):
-    """A matrix typed over a model's own."""
+    """A matrix typed over a model's own: all the `counts` of two classes, or of more, only the `cells` that differ.
+
+    `classes` has each one's id and name, once any has been added, renamed or removed.
+    """
 
     model: int
-    counts: list[list[float]]
+    counts: NotRequired[list[list[float]]]
+    cells: NotRequired[dict[str, float]]
+    classes: NotRequired[Sequence[tuple[int, int | str]]]
 
 
 class Selection(TypedDict):
@@ -67,6 +72,7 @@ class Shared(TypedDict):
     tuned: list[Tuning | None]
     edit: Edit | None
     costs: dict[str, float]
+    class_costs: dict[str, float]  # With more than two classes: the cells that differ from 1 an error.
     prevalence: float | None
     selection: Selection | None
     choice: int
@@ -83,6 +89,9 @@ class Display(TypedDict):
     tab: str | None
     pair: Sequence[str | None] | None
     goal: Goal
+    focus: Sequence[str] | None
+    order: Literal["labels", "confusion"] | None
+    against_rest: str | None
 
 
 class Settings(Shared, Display):
@@ -97,4 +106,7 @@ DEFAULT_DISPLAY = Display(
     tab=None,
     pair=None,
     goal=Goal(objective="youden", constraint=None),
+    focus=None,
+    order=None,
+    against_rest=None,
 )

@@ -1,9 +1,9 @@
-"""The data behind a view: one or more two-class models on the same rows."""
+"""The data behind a view: one or more models on the same rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -11,18 +11,21 @@ from numpy.typing import NDArray
 
 from evalwidgets.charts.curves import Series
 from evalwidgets.charts.theme import model_color
+from evalwidgets.core.averaging import WHOLE_FORMULAS
 from evalwidgets.core.comparison import Comparison
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.costs import Cost, Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formula import CELLS, Floats
+from evalwidgets.core.multiclass import MulticlassEvaluation
 from evalwidgets.core.options import share
 from evalwidgets.core.subgroups import read_subgroups
 from evalwidgets.core.thresholds import starting_threshold
+from evalwidgets.panels.classes import Classes, order_by_confusion
 from evalwidgets.panels.settings import Shared, Tuning, WireNumber, number_from_wire, number_to_wire
 
-Result = ConfusionMatrix | Evaluation | Comparison
+Result = ConfusionMatrix | Evaluation | MulticlassEvaluation | Comparison
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,19 @@ class Model:
     amounts: dict[str, Floats] = field(
         default_factory=dict
     )  # For each cell with a cost a row, its sum along the sweep.
+    scores: MulticlassEvaluation | None = None  # Of more than two classes, whose matrix is then the `result`.
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it can list the rows behind its counts."""
+        return isinstance(self.result, Evaluation) or self.result._behind is not None
+
+    @property
+    def multiclass(self) -> MulticlassEvaluation:
+        """Its scores for more than two classes, for what cannot do without them."""
+        if self.scores is None:
+            raise InputError("This needs scores, and here are only labels or counts. Use evaluate_multiclass.")
+        return self.scores
 
     @property
     def scored(self) -> bool:
@@ -44,6 +60,11 @@ class Model:
     @property
     def evaluation(self) -> Evaluation:
         """Its scores, for what cannot do without them."""
+        if self.scores is not None:
+            raise InputError(
+                f"This needs two classes, and there are {len(self.scores.labels):,}. Use explore(result) for them all, "
+                f"or set one against the rest, as in result.one_vs_rest({self.scores.labels[0]!r})."
+            )
         if not isinstance(self.result, Evaluation):
             raise InputError("This needs scores, and here are only labels or counts. Use evaluate(y_true, y_score).")
         return self.result
@@ -86,10 +107,13 @@ class Model:
             "name": self.name,
             "color": model_color(self.index),
             "labels": [str(label) for label in self.result.labels],
+            "has_rows": self.has_rows,
             "no_intervals": self.result._no_intervals,
         }
         if isinstance(self.result, ConfusionMatrix):
-            return wire | {"sweep": None, "counts": {cell: float(getattr(self.result, cell)) for cell in CELLS}}
+            counts = np.ravel(self.result.counts)
+            filled = np.flatnonzero(counts)
+            return wire | {"sweep": None, "cells": {"places": filled.tolist(), "counts": counts[filled].tolist()}}
         dtype, points = self.result._sweep.dtype, self.points(self.sent)
         sweep = {
             "columns": list(points),
@@ -98,7 +122,7 @@ class Model:
             "greater_is_positive": self.result.greater_is_positive,
             "precision": np.finfo(dtype if dtype.kind == "f" else np.float64).nmant + 1,
         }
-        return wire | {"sweep": sweep, "counts": None}
+        return wire | {"sweep": sweep, "cells": None}
 
 
 def _moved_thresholds(thresholds: list[WireNumber], moves: Mapping[Model, Any]) -> list[WireNumber]:
@@ -116,7 +140,7 @@ class Subject:
     def __init__(self, result: Result) -> None:
         if isinstance(result, Comparison):
             named = [(name, result[name]) for name in result.names]
-        elif isinstance(result, Evaluation):
+        elif isinstance(result, Evaluation | MulticlassEvaluation):
             named = [(result.name, result)]
         elif isinstance(result, ConfusionMatrix):
             named = [("Confusion matrix", result)]
@@ -127,7 +151,37 @@ class Subject:
             )
         self.result = result
         self.row_costs: dict[str, Cost] = {}
-        self.models = tuple(Model(index, str(name), each) for index, (name, each) in enumerate(named))
+        self.models = tuple(
+            Model(index, name, each.matrix, scores=each)
+            if isinstance(each, MulticlassEvaluation)
+            else Model(index, name, each)
+            for index, (name, each) in enumerate(named)
+        )
+
+    @property
+    def has_many_classes(self) -> bool:
+        """Whether the result itself has more than two classes."""
+        return any(len(model.result.labels) > 2 for model in self.models)
+
+    @cached_property
+    def by_confusion(self) -> list[int]:
+        """The classes' ids, with those that the models mistake for one another side by side. No edit moves them."""
+        if not self.has_many_classes:
+            return [0, 1]
+        return order_by_confusion(np.sum([cast(ConfusionMatrix, m.result)._real for m in self.models], axis=0))
+
+    def many_classes(self, settings: Shared | None = None) -> Classes | None:
+        """The first model's classes under any edit, if there are more than two."""
+        own, edit = self.models[0].result if self.models else None, settings["edit"] if settings else None
+        if not isinstance(own, ConfusionMatrix):
+            return None
+        classes = Classes.of(own, edit if edit and edit["model"] == 0 else None)
+        return classes if len(classes.ids) > 2 else None
+
+    def priced(self, costs: Any, settings: Shared | None = None) -> dict[str, Any]:
+        """The change that sets the costs: `Costs` for two classes, and a K×K table for more."""
+        classes = self.many_classes(settings)
+        return {"costs": self.adopt(costs)} if classes is None else {"class_costs": classes.cost_cells(costs)}
 
     @property
     def comparison(self) -> Comparison:
@@ -176,28 +230,33 @@ class Subject:
         """The costs in force."""
         return Costs(**settings["costs"] | self.row_costs)
 
-    def start(self, chosen: Mapping[Model, Any], costs: Costs | None = None) -> Shared:
+    def start(self, chosen: Mapping[Model, Any], costs: object = None) -> Shared:
         """The settings before anyone has changed them, with the usual starting threshold where none is `chosen`."""
         starts = [starting_threshold(m.evaluation) if m.scored and m not in chosen else None for m in self.models]
         thresholds = _moved_thresholds([number_to_wire(start.threshold) if start else None for start in starts], chosen)
-        return Shared(
+        start = Shared(
             thresholds=thresholds,
             tuned=[
                 Tuning(threshold=threshold, goal=None) if start and start.tuned else None
                 for start, threshold in zip(starts, thresholds, strict=True)
             ],
             edit=None,
-            costs=self.adopt(Costs(fp=1, fn=1) if costs is None else costs),
+            costs=self.adopt(Costs(fp=1, fn=1)),
+            class_costs={},
             prevalence=None,
             selection=None,
             choice=0,
-            exact=self.exact(thresholds),
+            exact=[],
         )
+        changes = {} if costs is None else self.priced(costs)
+        return cast(Shared, {**start, **changes, "exact": self.exact(thresholds)})
 
     def reweighting(self, prevalence: object, settings: Shared) -> float | None:
         """A prevalence as it is stored, once every model is known to have both classes to reweight."""
         if prevalence is None:
             return None
+        if self.has_many_classes or self.many_classes(settings):
+            raise InputError("prevalence needs two classes. Set one against the rest first, with one_vs_rest(label).")
         checked = share("prevalence", prevalence)
         first, edit = self.models[0].result, settings["edit"]
         matrix = first if isinstance(first, ConfusionMatrix) else first.at(0)
@@ -206,9 +265,12 @@ class Subject:
 
     def check_subgroups(self, by: Any) -> None:
         """Refuse now what would otherwise fail only when its tab is opened."""
+        if self.has_many_classes:
+            raise InputError("by needs two classes. Set one against the rest first, with one_vs_rest(label).")
         read_subgroups(self.models[0].evaluation._rows, by)
 
     def to_wire(self, start: Shared) -> dict[str, Any]:
         """`Subject` in `frontend/src/store.ts`."""
         names = {cell: cost if isinstance(cost, str) else "amount" for cell, cost in self.row_costs.items()}
-        return {"models": [model.to_wire() for model in self.models], "start": start, "row_costs": names}
+        classes = {"by_confusion": self.by_confusion, "formulas": WHOLE_FORMULAS}
+        return {"models": [model.to_wire() for model in self.models], "start": start, "row_costs": names, **classes}

@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, cast, runtime_checkable
 
+import pandas as pd
+from numpy.typing import ArrayLike
+
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.metrics import METRICS, Metric, find_metric
 from evalwidgets.core.options import choice
+from evalwidgets.panels.class_cards import CLASS_TABS
+from evalwidgets.panels.classes import MOST_FOCUSED
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import SECTIONS, Focus
-from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
+from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings, Shared
 from evalwidgets.panels.stored import STORED, StoredSubject
 from evalwidgets.panels.subject import Subject
 
@@ -29,14 +34,31 @@ def read_metrics(names: MetricNames, chosen: str | Metric | None = None) -> tupl
     return tuple(dict.fromkeys(metric.key for metric in asked)), known
 
 
-def checked_display(name: str, value: Any, subject: Subject, metrics: Mapping[str, Metric]) -> Any:
+def _class_names(name: str, value: Any, subject: Subject, settings: Shared | None) -> str | tuple[str, ...]:
+    labels = list(value) if name == "focus" and pd.api.types.is_list_like(value) else [value]
+    if name == "focus" and not 0 < len(labels) <= MOST_FOCUSED:
+        raise InputError(f"focus must list 1 to {MOST_FOCUSED} classes or be None, but lists {len(labels):,}.")
+    classes = subject.many_classes(settings)
+    if classes is None:
+        raise InputError(f"{name} chooses among more than two classes, but there are only two.")
+    names = tuple(classes.names[place] for place in classes.find(name, labels))
+    return names if name == "focus" else names[0]
+
+
+def checked_display(
+    name: str, value: Any, subject: Subject, metrics: Mapping[str, Metric], settings: Shared | None = None
+) -> Any:
     """One of a view's own settings, as it is stored."""
     if name == "normalize" and value is not None:
         return choice(name, value, ("true", "pred", "all"))
     if name in ("medical", "all_metrics") and not isinstance(value, bool):
         raise InputError(f"{name} must be True or False, but is {value!r}.")
     if name == "tab" and value is not None:
-        return choice(name, value, [*SECTIONS, "differences"])
+        return choice(name, value, [*SECTIONS, "differences", *CLASS_TABS])
+    if name == "order" and value is not None:
+        return choice(name, value, ("labels", "confusion"))
+    if name in ("focus", "against_rest") and value is not None:
+        return _class_names(name, value, subject, settings)
     if name == "pair" and value is not None:
         if isinstance(value, str) or not isinstance(value, Sequence) or len(value) != 2 or value[0] in (None, value[1]):
             raise InputError(f"pair must name two different models, as in ('A', 'B'), but is {value!r}.")
@@ -82,7 +104,7 @@ def view_of(
     model: object = None,
     threshold: object = None,
     metrics: MetricNames = None,
-    costs: Costs | None = None,
+    costs: Costs | ArrayLike | None = None,
     prevalence: float | None = None,
     by: Any = None,
     **display: Any,
@@ -95,11 +117,13 @@ def view_of(
     keys, own = read_metrics(metrics)
     known = {**scene.metrics, **own}
     changes = {
-        name: checked_display(name, value, subject, known) for name, value in display.items() if value is not None
+        name: checked_display(name, value, subject, known, scene.settings)
+        for name, value in display.items()
+        if value is not None
     }
     changes |= subject.moved(scene.settings, subject.read_thresholds(threshold, models))
     if costs is not None:
-        changes["costs"] = subject.adopt(costs)
+        changes |= subject.priced(costs, scene.settings)
     if prevalence is not None:
         changes["prevalence"] = subject.reweighting(prevalence, scene.settings)
     settings = cast(Settings, {**scene.settings, **changes})

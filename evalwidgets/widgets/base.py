@@ -8,6 +8,7 @@ import anywidget
 import ipywidgets
 import pandas as pd
 import traitlets
+from numpy.typing import ArrayLike
 
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
@@ -63,6 +64,9 @@ class ViewWidget(anywidget.AnyWidget):
     all_metrics = synced(traitlets.Bool(help="List every metric."))
     tab = synced(traitlets.Unicode(None, allow_none=True, help='The open tab. "rows" lists rows in any widget.'))
     pair = synced(traitlets.Any(None, help="The names of models A and B, in a view of several."))
+    focus = synced(traitlets.Any(None, help="Of more than two classes, those to show; None for the usual choice."))
+    order = synced(traitlets.Any(None, help='Order the classes by "labels" or by "confusion".'))
+    against_rest = synced(traitlets.Any(None, help="The class that is set against the rest."))
     _goal = synced(traitlets.Dict(dict(DEFAULT_DISPLAY["goal"])))
 
     def __init__(
@@ -73,7 +77,7 @@ class ViewWidget(anywidget.AnyWidget):
         model: object = None,
         thresholds: object = None,
         metrics: MetricNames = None,
-        costs: Costs | None = None,
+        costs: Costs | ArrayLike | None = None,
         prevalence: float | None = None,
         by: Any = None,
         layout: Any = None,
@@ -83,7 +87,10 @@ class ViewWidget(anywidget.AnyWidget):
         subject = state.subject if state else subject_of(result)
         self._models, self._by = self._pick(subject, model), by
         self._keys, self._metrics = read_metrics(metrics, display.get("metric"))
-        display = {name: checked_display(name, value, subject, self._metrics) for name, value in display.items()}
+        shared = state.settings if state else None
+        display = {
+            name: checked_display(name, value, subject, self._metrics, shared) for name, value in display.items()
+        }
         moves = subject.read_thresholds(thresholds, self._models)
         start = state.start if state else subject.start(moves, costs)
         changes = subject.moved(state.settings if state else start, moves)
@@ -97,7 +104,9 @@ class ViewWidget(anywidget.AnyWidget):
         self._root = self._lay_out(Focus(scene, self._models, self._keys))
         if state and costs is not None:
             state.set_costs(costs)
-            scene = replace(scene, settings=cast(Settings, settings | {"costs": state.costs}))
+            scene = replace(
+                scene, settings=cast(Settings, settings | {"costs": state.costs, "class_costs": state.class_costs})
+            )
             changes |= subject.moved(state.settings, moves)
         panel = panel_to_wire(self._root, scene)
         self._owns_layout = not isinstance(layout, ipywidgets.Layout)
@@ -119,9 +128,12 @@ class ViewWidget(anywidget.AnyWidget):
     def _lay_out(self, focus: Focus) -> Block:
         raise NotImplementedError
 
-    @traitlets.validate("normalize", "metric", "pair", "tab")
+    @traitlets.validate("normalize", "metric", "pair", "tab", "focus", "order", "against_rest")
     def _check(self, proposal: Any) -> Any:
-        return checked_display(proposal.trait.name, proposal.value, self._open_state().subject, self._metrics)
+        name, state = proposal.trait.name, self._open_state()
+        if name in ("focus", "against_rest") and name in self._property_lock:
+            return proposal.value  # The page may name a class that it has added before the state hears of it.
+        return checked_display(name, proposal.value, state.subject, self._metrics, state.settings)
 
     def _open_state(self) -> State:
         if self._shared is None:
@@ -147,6 +159,11 @@ class ViewWidget(anywidget.AnyWidget):
 
     def _follow(self, change: Any) -> None:
         """Keep up with the state. The browser's choice among a thinned sweep's thresholds is made exact here."""
+        subject = self._open_state().subject
+        if self._models and self._models[0] not in subject.models:  # Other data have taken the place of the old.
+            self._models = tuple(subject.models[model.index] for model in self._models)
+            self._root = self._lay_out(Focus(self._scene(), self._models, self._keys))
+            self._panel = panel_to_wire(self._root, self._scene())
         if change.name == "tuned":
             self._open_state().change(refined(self._scene()))
         self._announce()
@@ -158,17 +175,20 @@ class ViewWidget(anywidget.AnyWidget):
     def _derived(self) -> dict[str, Derived[Any]]:
         return {name: trait for name, trait in self.traits().items() if isinstance(trait, Derived)}
 
+    def _answer(self, query: Query, scene: Scene) -> Block:
+        return answer(query, scene)
+
     def _reply(self, _widget: object, question: dict[str, Any], _buffers: object) -> None:
         """Answer for the settings in the question, which the state may not have heard of yet."""
         asked, scene = question["query"], self._scene(question["settings"])
         query = Query(asked["name"], tuple(asked["models"]), tuple(asked["uses"]), tuple(asked["keys"]))
-        block: Block = Note(
-            "Python stopped before it had an answer. Change a setting, or run the cell again.", tone="caution"
-        )
+        stopped = Note("Python stopped before it had an answer.", tone="caution")
+        block: Block = stopped
         try:
-            block = answer(query, scene)
+            block = self._answer(query, scene)
         finally:  # After an interrupt too, the page must not wait for ever.
-            self.send({"id": question["id"], "answer": answer_to_wire(query, scene, block)})
+            wire = answer_to_wire(query, scene, block) | {"stopped": block is stopped}
+            self.send({"id": question["id"], "answer": wire})
 
     @property
     def result(self) -> Result:

@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from evalwidgets.core.costs import Costs
 from evalwidgets.panels.blocks import Block, Query
+from evalwidgets.panels.class_kinds import CLASS_KINDS
 from evalwidgets.panels.kinds import KINDS
 from evalwidgets.panels.sections import Focus
 from evalwidgets.panels.subject import Result
@@ -15,7 +18,7 @@ from evalwidgets.widgets.single import ModelWidget
 
 
 class DashboardWidget(SeveralModelsWidget, ModelWidget):
-    """Every view of a two-class result under tabs, all following one threshold a model. `explore` makes one.
+    """Every view of a result under tabs, all following one threshold a model. `explore` makes one.
 
     Parameters
     ----------
@@ -52,7 +55,7 @@ class DashboardWidget(SeveralModelsWidget, ModelWidget):
         link: ViewWidget | None = None,
         threshold: float | Mapping[str, float] | None = None,
         by: Any = None,
-        costs: Costs | None = None,
+        costs: Costs | ArrayLike | None = None,
         prevalence: float | None = None,
         metrics: MetricNames = None,
         tab: str | None = None,
@@ -67,4 +70,6 @@ class DashboardWidget(SeveralModelsWidget, ModelWidget):
 
     def _view(self) -> View:
         focus, usual = super()._view()
+        if focus.scene.has_many_classes(focus.first.index):
+            return View(focus, self.tab if self.tab in CLASS_KINDS else usual)
         return View(focus, self.tab if self.tab in KINDS and usual != "matrix" else usual)

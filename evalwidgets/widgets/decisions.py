@@ -1,4 +1,4 @@
-"""What every two-class widget lets Python read and set about the decision: costs, prevalence, rows and tuning."""
+"""What every widget lets Python read and set about the decision: costs, prevalence, rows and tuning."""
 
 from typing import Any
 
@@ -10,7 +10,8 @@ from evalwidgets.core.metrics import Metric
 from evalwidgets.core.options import choice
 from evalwidgets.core.thresholds import Limits
 from evalwidgets.core.tuning import TunedThreshold
-from evalwidgets.panels.rows import current_selection, parts_of, selected_rows
+from evalwidgets.panels.classes import cell_key
+from evalwidgets.panels.rows import current_selection, parts_of, selected_cell, selected_rows
 from evalwidgets.panels.settings import Selection
 from evalwidgets.panels.subject import Model
 from evalwidgets.panels.tuning import Bound, as_goal, tuned_to, tuning_figures
@@ -28,9 +29,11 @@ def _tuned(model: Model, aim: Any, options: dict[str, Any]) -> TunedThreshold:
 class DecisionWidget(ViewWidget):
     """A view whose numbers follow the costs and the prevalence."""
 
-    def _costs(self) -> Costs:
-        """The cost of each outcome."""
-        return self._scene().costs
+    def _costs(self) -> Costs | list[list[float]]:
+        """The cost of each outcome; with more than two classes, a row for each actual class."""
+        scene = self._scene()
+        classes = scene.subject.many_classes(scene.settings)
+        return scene.costs if classes is None else classes.costs(scene.settings["class_costs"]).tolist()
 
     def _set_costs(self, costs: Any) -> None:
         self._open_state().set_costs(costs)
@@ -43,14 +46,27 @@ class DecisionWidget(ViewWidget):
         state = self._open_state()
         state.prevalence = state.subject.reweighting(prevalence, state.settings)
 
-    def _selection(self) -> str:
-        """The rows listed: "tp", "fp", "fn" or "tn"; of two models also "both", "only_a", "only_b" or "neither"."""
+    def _selection(self) -> str | tuple[Any, Any]:
+        """The rows listed: "tp", "fp", "fn" or "tn"; of two models also "both", "only_a", "only_b" or "neither".
+
+        With more than two classes, a cell is its (actual, predicted) classes.
+        """
         focus = self._focus()
-        return current_selection(focus.scene, focus.models)["part"]
+        selection = current_selection(focus.scene, focus.models)
+        is_cell = focus.scene.subject.has_many_classes and len(selection["models"]) == 1
+        return selected_cell(focus.scene, selection) if is_cell else selection["part"]
 
     def _set_selection(self, part: Any) -> None:
         models = self._focus().models
-        choice("selection", part, {**parts_of(models[:1]), **parts_of(models)})
+        classes = self._open_state().subject.many_classes()
+        if classes is None:
+            choice("selection", part, {**parts_of(models[:1]), **parts_of(models)})
+        elif isinstance(part, tuple | list) and len(part) == 2:
+            part = cell_key(*classes.find("selection", part))
+        elif len(models) == 1:
+            raise InputError(f"selection must be (actual, predicted), as in {classes.matrix.labels[:2]}, not {part!r}.")
+        else:
+            choice("Unless it is (actual, predicted), selection", part, parts_of(models))
         owners = models if part in parts_of(models) else models[:1]
         self._open_state().selection = Selection(part=part, models=[model.index for model in owners], page=0)
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.fitting import fitting_result
@@ -20,7 +22,7 @@ def explore(
     y_pred: Any = None,
     by: Any = None,
     threshold: float | Mapping[str, float] | None = None,
-    costs: Costs | None = None,
+    costs: Costs | ArrayLike | None = None,
     prevalence: float | None = None,
     metrics: MetricNames = None,
     tab: str | None = None,
@@ -34,20 +36,21 @@ def explore(
     y_true : array-like, str or result
         The actual labels or their column; or on its own, a result such as `evaluate` gives.
     y_score, y_pred : optional
-        Scores, or predicted labels: one model's, or several as `{name: values}` or a list of column names.
+        Scores, or predicted labels: one model's, or several as `{name: values}` or a list of column names. With more
+        than two classes, a model's scores are a column for each class.
     by : array-like or str, optional
         Subgroups to report on.
     threshold : float or mapping of name to float, optional
         Where to start.
-    costs : Costs, optional
-        The cost of each outcome. By default each error costs 1.
+    costs : Costs or array-like, optional
+        The cost of each outcome; K×K for more than two classes. By default each error costs 1.
     prevalence : float, optional
         A share of positives to rescale the counts to.
     metrics : sequence of str or Metric, optional
         The metrics to show at first.
     tab : str, optional
         "roc", "precision_recall", "gains", "cost", "threshold", "prevalence", "calibration", "uncertainty",
-        "subgroups" or "rows".
+        "subgroups" or "rows". With more than two classes: "classes", "one_vs_rest", "roc", "cost" or "rows".
     pair : (str, str or None), optional
         Which of several models are A and B. With None for B, A is shown alone.
     **options

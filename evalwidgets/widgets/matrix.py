@@ -1,8 +1,10 @@
 """The editable confusion matrix."""
 
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self, cast
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from evalwidgets.core.confusion import ConfusionMatrix
@@ -19,15 +21,25 @@ from evalwidgets.widgets.options import split_options
 from evalwidgets.widgets.single import ModelWidget
 
 
+def _typed_matrix(counts: ArrayLike | None, labels: Sequence[Hashable] | None) -> ConfusionMatrix:
+    if labels is None:
+        return ConfusionMatrix.from_counts(tp=0, fp=0, fn=0, tn=0) if counts is None else ConfusionMatrix(counts)
+    size = np.size(np.array(labels, object))
+    positive = list(labels)[1] if size == 2 else None
+    return ConfusionMatrix(np.zeros((size, size)) if counts is None else counts, labels=labels, pos_label=positive)
+
+
 class ConfusionMatrixWidget(ModelWidget):
     """A confusion matrix whose cells you can type in, beside its metrics.
 
     Parameters
     ----------
-    result : ConfusionMatrix, Evaluation or Comparison, optional
+    result : ConfusionMatrix, Evaluation, MulticlassEvaluation or Comparison, optional
         What to show. With no result, `counts` or `link`, the matrix starts empty.
     counts : array-like, optional
-        `[[TN, FP], [FN, TP]]`, instead of a result.
+        `[[TN, FP], [FN, TP]]`, or K×K with a row for each actual class, instead of a result.
+    labels : sequence, optional
+        The classes of `counts`. Two are (negative, positive).
     link : widget, optional
         Another widget whose data, threshold and edits this one shares.
     model : str, optional
@@ -42,10 +54,18 @@ class ConfusionMatrixWidget(ModelWidget):
         Show shares of each actual class, of each prediction or of all rows.
     medical : bool
         Put the truth in columns and the positive class first.
+    costs : array-like or DataFrame, optional
+        With more than two classes, the K×K cost of each outcome. By default each error costs 1.
+    focus : sequence, optional
+        The classes to show. By default all, or of more than 30, the most confused.
+    order : {"labels", "confusion"}, optional
+        "confusion" puts classes that are mistaken for one another side by side. It is the default past 30 classes.
+    against_rest : optional
+        The class for the one-against-rest view.
 
     Attributes
     ----------
-    counts, threshold, metric, normalize, medical, all_metrics
+    counts, labels, threshold, metric, normalize, medical, all_metrics, costs, focus, order, against_rest
         Read them, set them or `observe` them.
     matrix : ConfusionMatrix
         The matrix on show.
@@ -68,6 +88,7 @@ class ConfusionMatrixWidget(ModelWidget):
         result: Result | ArrayLike | None = None,
         *,
         counts: ArrayLike | None = None,
+        labels: Sequence[Hashable] | None = None,
         link: ViewWidget | None = None,
         model: str | None = None,
         threshold: float | None = None,
@@ -75,17 +96,24 @@ class ConfusionMatrixWidget(ModelWidget):
         metric: str | Metric | None = None,
         normalize: Normalize = None,
         medical: bool = False,
+        costs: ArrayLike | None = None,
+        focus: Iterable[Hashable] | None = None,
+        order: str | None = None,
+        against_rest: Hashable = None,
         layout: Any = None,
     ) -> None:
-        if counts is None and isinstance(result, list | tuple | np.ndarray):
+        if counts is None and isinstance(result, list | tuple | np.ndarray | pd.DataFrame):
             result, counts = None, result
         if counts is not None and (result is not None or link is not None):
             raise InputError(
                 "Pass counts, or a result or link, but not both. To edit a matrix, set .counts afterwards."
             )
         if result is None and link is None:
-            result = ConfusionMatrix.from_counts(tp=0, fp=0, fn=0, tn=0) if counts is None else ConfusionMatrix(counts)
+            result = _typed_matrix(counts, labels)
+        elif labels is not None:
+            raise InputError("labels names the classes of counts. To rename those of a result, set .labels afterwards.")
         display: dict[str, Any] = {"metric": metric, "normalize": normalize, "medical": medical}
+        display |= {"focus": focus, "order": order, "against_rest": against_rest}
         super().__init__(
             cast(Result, result),
             link=link,
@@ -93,6 +121,7 @@ class ConfusionMatrixWidget(ModelWidget):
             model=model,
             thresholds=threshold,
             metrics=metrics,
+            costs=costs,
             **display,
         )
 

@@ -1,11 +1,13 @@
 """What widgets of one model let Python read and set."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
+from evalwidgets.core.formula import Floats
 from evalwidgets.panels.subject import Model
 from evalwidgets.widgets.decisions import DecisionWidget
 from evalwidgets.widgets.derived import Derived
@@ -30,16 +32,36 @@ class ModelWidget(DecisionWidget):
         return self._scene().matrix(self._model.index)
 
     def _counts(self) -> list[list[float]]:
-        """`[[TN, FP], [FN, TP]]`. Setting them edits the matrix."""
+        """A row for each actual class: `[[TN, FP], [FN, TP]]` for two. Setting them edits the matrix."""
         counts: list[list[float]] = np.asarray(self._matrix().counts).tolist()
         return counts
 
     def _set_counts(self, counts: Any) -> None:
-        state = self._open_state()
-        table = np.asarray((counts if isinstance(counts, ConfusionMatrix) else ConfusionMatrix(counts)).counts)
-        if table.shape != (2, 2):
-            raise InputError(f"counts must be [[TN, FP], [FN, TP]], but has {len(table)} classes.")
-        state.change({"edit": {"model": self._model.index, "counts": table.tolist()}, "prevalence": None})
+        matrix, labels = counts if isinstance(counts, ConfusionMatrix) else ConfusionMatrix(counts), None
+        if len(matrix.labels) > 2:
+            if not self._is_resizable:
+                raise InputError(f"counts must be [[TN, FP], [FN, TP]], but has {len(matrix.labels)} classes.")
+            labels = None if matrix.labels == tuple(range(len(matrix.labels))) else matrix.labels
+        self._edit(np.asarray(matrix.counts, np.float64), labels)
+
+    @property
+    def _is_resizable(self) -> bool:
+        subject = self._open_state().subject
+        return subject.has_many_classes or isinstance(subject.result, ConfusionMatrix)
+
+    def _edit(self, counts: Floats, labels: Any) -> None:
+        scene, index = self._scene(), self._model.index
+        edit = scene.classes(index).edit(index, scene.counted(index), counts, labels)
+        self._open_state().change({"edit": edit, "prevalence": None})
+
+    def _labels(self) -> list[Hashable]:
+        """The classes, in the order of `counts`. Setting them renames the classes."""
+        return list(self._matrix().labels)
+
+    def _set_labels(self, labels: Any) -> None:
+        if not self._is_resizable:
+            raise InputError("These classes are named by the data. Rename them there, and evaluate again.")
+        self._edit(self._scene().classes(self._model.index).matrix._real, labels)
 
     def _edited(self) -> bool:
         """Whether counts have been typed over the model's own."""
@@ -48,4 +70,5 @@ class ModelWidget(DecisionWidget):
     threshold = Derived(_threshold, _set_threshold)
     matrix = Derived(_matrix)
     counts = Derived(_counts, _set_counts)
+    labels = Derived(_labels, _set_labels)
     edited = Derived(_edited)

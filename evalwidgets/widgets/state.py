@@ -8,7 +8,6 @@ from typing import Any, cast
 import anywidget
 import traitlets
 
-from evalwidgets.core.costs import Costs
 from evalwidgets.panels.assets import script, stylesheet
 from evalwidgets.panels.settings import Shared
 from evalwidgets.panels.subject import Model, Subject
@@ -32,6 +31,7 @@ class State(anywidget.AnyWidget):
     tuned = synced(traitlets.List())
     edit = synced(traitlets.Dict(None, allow_none=True))
     costs = synced(traitlets.Dict())
+    class_costs = synced(traitlets.Dict())
     prevalence = synced(traitlets.CFloat(None, allow_none=True))
     selection = synced(traitlets.Dict(None, allow_none=True))
     choice = synced(traitlets.Int())
@@ -61,14 +61,25 @@ class State(anywidget.AnyWidget):
         """Set some models' thresholds."""
         self.change(self.subject.moved(self.settings, thresholds))
 
-    def set_costs(self, costs: Costs) -> None:
+    def set_costs(self, costs: object) -> None:
         """Set the costs. Values a row travel with the sweeps, which are then sent anew, and Reset keeps them."""
         by_row_before = bool(self.subject.row_costs)
-        changes: dict[str, object] = {"costs": (numbers := self.subject.adopt(costs))}
+        changes = self.subject.priced(costs, self.settings)
         if by_row_before or self.subject.row_costs:
-            self.start = {**self.start, "costs": numbers, "exact": self.subject.exact(self.start["thresholds"])}
+            self.start = {
+                **self.start,
+                "costs": changes["costs"],
+                "exact": self.subject.exact(self.start["thresholds"]),
+            }
             changes |= {"_subject": self.subject.to_wire(self.start), "exact": self.subject.exact(self.thresholds)}
         self.change(changes)
+
+    def replace(self, subject: Subject) -> None:
+        """Put another sample of the same models behind every view. Thresholds stay, and an edit ends."""
+        self.subject = subject
+        self.start = {**self.start, "exact": subject.exact(self.start["thresholds"])}
+        fresh = {"exact": subject.exact(self.thresholds), "tuned": self.start["tuned"], "edit": None}
+        self.change({"_subject": subject.to_wire(self.start), **fresh})
 
     def _count_exactly(self, _change: object) -> None:
         self.exact = self.subject.exact(self.thresholds)

@@ -34,6 +34,12 @@ export class Answers {
     return { answer: this.latest.get(identity(query)), stale: !answer };
   }
 
+  /** Ask again for what Python was stopped from answering. */
+  retry(): void {
+    for (const [key, answer] of this.known) if (answer.stopped) this.known.delete(key);
+    this.redraw();
+  }
+
   /** What is on show stays, dimmed, until it has been asked for again. */
   forget(): void {
     this.known.clear();

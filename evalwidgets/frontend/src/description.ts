@@ -135,6 +135,8 @@ export interface Entry {
   text: Words;
   color: string;
   bold: boolean;
+  /** What a click on it changes, in a table that the browser builds. */
+  changes?: Changes;
 }
 
 export interface Whisker {
@@ -164,7 +166,13 @@ interface Blocks {
   Note: { text: Words; headline: Words; tone: "plain" | "verdict" | "caution"; action: Block | null };
   Table: { title: string; columns: Column[]; rows: (Entry | Whisker)[][] };
   Shares: { segments: { label: string; count: number; color: string; changes: Changes }[] };
-  Matrix: { model: number; compact: boolean; lists_rows: boolean };
+  Matrix: { model: number; compact: boolean; lists_rows: boolean; resizable: boolean };
+  ResizableCard: Blocks["Card"] & { model: number; other: Block };
+  ClassMatrix: { model: number; compact: boolean; lists_rows: boolean };
+  ClassMap: { model: number };
+  ClassTable: { model: number; kind: "overall" | "classes" | "pairs" | "cost"; keys: string[] };
+  CostMatrix: { model: number };
+  AgainstRest: { model: number; child: Block };
   Metrics: { model: number; keys: string[] };
   Figures: { items: [string, Words][] };
   When: { condition: "edited" | "tuned" | "trivial" | "reweighted" | "listing"; model: number; child: Block };
@@ -180,6 +188,8 @@ interface Blocks {
   Icons: { model: number };
   PairPicker: { optional: boolean };
   MetricPicker: object;
+  Slider: { key: string; label: string; stops: number[]; percent: boolean };
+  Check: { box: string };
   Chosen: { children: Block[] };
   ChoiceMenu: { label: string; options: string[] };
   Grid: {

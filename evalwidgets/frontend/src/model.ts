@@ -1,13 +1,16 @@
 /** One model under the current settings: its threshold, its matrix and the numbers that formulas may name. */
 
+import { Classes } from "./classes";
 import { fromWire, type Points, toWire } from "./description";
 import { CELLS, type Counts, type Matrix, reweighted } from "./metrics/matrix";
-import type { Goal, ModelWire, Store } from "./store";
+import type { Edit, Goal, ModelWire, Store, Subject } from "./store";
 import { type OperatingPoint, Sweep } from "./sweep";
 
 export type Variables = Record<string, number>;
 
 const NEAR_CHEAPEST = 0.05;
+
+const fourCounts = ([tn = 0, fp = 0, fn = 0, tp = 0]: (number | undefined)[]): Counts => ({ tp, fp, fn, tn });
 
 let made = 0;
 
@@ -15,11 +18,13 @@ export class Model {
   private readonly serial = made++;
   readonly sweep: Sweep | null;
   private along: { basis: string; variables: Variables[] } | null = null;
+  private known: Classes | null = null;
 
   constructor(
     readonly wire: ModelWire,
     readonly index: number,
     private readonly store: Store,
+    private readonly subject: Subject,
   ) {
     this.sweep = wire.sweep && new Sweep(wire.sweep);
   }
@@ -58,11 +63,31 @@ export class Model {
     return point !== null && !this.sweep?.covers(point, this.threshold);
   }
 
-  get edited(): Counts | null {
+  get edit(): Edit | null {
     const edit = this.store.get("edit");
-    if (edit?.model !== this.index) return null;
-    const [tn = 0, fp = 0, fn = 0, tp = 0] = edit.counts.flat();
-    return { tp, fp, fn, tn };
+    return edit?.model === this.index ? edit : null;
+  }
+
+  /** The counts typed over the model's own, while there are two classes. */
+  get edited(): Counts | null {
+    const counts = this.edit?.counts;
+    return counts ? fourCounts(counts.flat()) : null;
+  }
+
+  get hasManyClasses(): boolean {
+    return this.edit ? !this.edit.counts : this.wire.labels.length > 2;
+  }
+
+  /** Whether edits have taken it from two classes to more, or from more to two. */
+  get resized(): boolean {
+    return this.hasManyClasses !== this.wire.labels.length > 2;
+  }
+
+  /** The classes and counts of a model without a threshold, under any edit. */
+  get classes(): Classes {
+    const { edit } = this;
+    if (this.known?.edit !== edit) this.known = new Classes(this.wire, this.index, edit, this.subject, this.store);
+    return this.known;
   }
 
   get matrix(): Matrix {
@@ -70,12 +95,15 @@ export class Model {
   }
 
   matrixOf(counts: Counts): Matrix {
-    const { labels, no_intervals } = this.wire;
-    return { counts, prevalence: this.store.get("prevalence"), labels, noIntervals: no_intervals };
+    const labels = (this.edit?.classes?.map(([, name]) => `${name}`) ?? this.wire.labels) as [string, string];
+    return { counts, prevalence: this.store.get("prevalence"), labels, noIntervals: this.wire.no_intervals };
   }
 
   countsAt(point: OperatingPoint | null): Counts {
-    if (!point || !this.sweep) return this.wire.counts as Counts;
+    if (!point || !this.sweep) {
+      const { cells } = this.wire;
+      return fourCounts([0, 1, 2, 3].map((place) => cells?.counts[cells.places.indexOf(place)]));
+    }
     const all = this.sweep.everybody;
     return { tp: point.tp, fp: point.fp, fn: all.tp - point.tp, tn: all.fp - point.fp };
   }

@@ -21,7 +21,7 @@ function containKeys(event: KeyboardEvent): void {
   if (!forHost) event.stopPropagation();
 }
 
-/** Returns a function that puts new data behind the view. */
+/** Returns a function that puts new data, or a new layout, in place. */
 export function mount(element: HTMLElement, { subject, view, store, stylesheet }: Page, signal?: AbortSignal) {
   const root = document.createElement("div");
   root.className = "ew";
@@ -30,6 +30,7 @@ export function mount(element: HTMLElement, { subject, view, store, stylesheet }
 
   const locals = new Map<string, unknown>();
   const style = h("style", {}, stylesheet);
+  let shown = view.root;
   let scheduled = false;
   const redraw = () => {
     if (scheduled) return;
@@ -39,7 +40,7 @@ export function mount(element: HTMLElement, { subject, view, store, stylesheet }
       const pending = context.scene.models.some((model) => model.pending);
       patch(root, [
         style,
-        h("div", { class: pending && "ew-pending", "aria-busy": `${pending}` }, draw(view.root, context)),
+        h("div", { class: pending && "ew-pending", "aria-busy": `${pending}` }, draw(shown, context)),
       ]);
     });
   };
@@ -74,9 +75,10 @@ export function mount(element: HTMLElement, { subject, view, store, stylesheet }
   });
   store.subscribe(redraw);
   redraw();
-  return (replacement: Subject) => {
-    context.scene = new Scene(replacement, view.metrics, store);
+  return (replacement: Pick<Page, "subject" | "view">) => {
+    context.scene = new Scene(replacement.subject, replacement.view.metrics, store);
     context.answers.forget();
+    shown = replacement.view.root;
     redraw();
   };
 }

@@ -56,14 +56,11 @@ function show(element: HTMLElement, state: AnyModel, view: AnyModel, signal: Abo
     },
     ask: asker(view),
   };
-  const page = {
-    subject: state.get("_subject"),
-    view: view.get("_panel"),
-    store,
-    stylesheet: state.get("_stylesheet"),
-  };
-  const replaceSubject = mount(element, page, signal);
-  state.on("change:_subject", () => replaceSubject(state.get("_subject")));
+  const current = () => ({ subject: state.get("_subject"), view: view.get("_panel") });
+  const replace = mount(element, { ...current(), store, stylesheet: state.get("_stylesheet") }, signal);
+  state.on("change:_subject", () => replace(current()));
+  // A view that is being closed empties its panel.
+  view.on("change:_panel", () => view.get("_panel").root && replace(current()));
 }
 
 export default { initialize: () => ({ show }) };

@@ -1,7 +1,7 @@
 /** A view's models and settings together: what turns live words, channels and conditions into values. */
 
 import { type Block, type Channel, fromWire, type Mark, type Phrase, type Value, type Words } from "./description";
-import { baselineWarning } from "./metrics/explain";
+import { baselineWarning, classesBaselineWarning } from "./metrics/explain";
 import { formatCount, formatMetric, formatPercent, formatSigned } from "./metrics/format";
 import { compile, evaluate } from "./metrics/formula";
 import type { Metric } from "./metrics/matrix";
@@ -19,7 +19,7 @@ export class Scene {
     readonly metrics: Metric[],
     readonly store: Store,
   ) {
-    this.models = subject.models.map((wire, index) => new Model(wire, index, store));
+    this.models = subject.models.map((wire, index) => new Model(wire, index, store, subject));
   }
 
   model(index: number): Model {
@@ -47,7 +47,9 @@ export class Scene {
 
   private phrase({ name, model: index, at }: Phrase): string {
     const model = this.model(index);
-    if (name === "baseline_warning") return baselineWarning(model.matrix);
+    if (name === "baseline_warning") {
+      return model.hasManyClasses ? classesBaselineWarning(model.classes.many) : baselineWarning(model.matrix);
+    }
     if (name === "unweighted") return this.store.get("prevalence") === null ? "" : "at the rows' own prevalence";
     const { sweep } = model;
     const points = model.variables(at) as OperatingPoint[];
@@ -72,7 +74,7 @@ export class Scene {
     const model = this.model(index);
     if (condition === "listing") return this.store.get("tab") === "rows";
     if (condition === "reweighted") return this.store.get("prevalence") !== null;
-    if (condition === "edited" || model.edited) return condition === "edited" && model.edited !== null;
+    if (condition === "edited" || model.edit) return condition === "edited" && model.edit !== null;
     const threshold = this.store.get("thresholds")[index];
     if (condition === "tuned") return this.store.get("tuned")[index]?.threshold === threshold;
     const { tp, fp, fn, tn } = model.matrix.counts;

@@ -5,6 +5,9 @@ import type { Context } from "../context";
 import type { Block, BlockType } from "../description";
 import type { Child } from "../dom";
 import { bestBy } from "./best_by";
+import { classMap } from "./class_focus";
+import { classMatrix, costMatrix } from "./class_matrix";
+import { againstRest, classTable } from "./class_tables";
 import { costBoxes, icons, prevalenceControl } from "./conditions";
 import { button, choiceMenu, match, metricPicker, pairPicker, reset, retune, thresholdBox } from "./controls";
 import { grid } from "./grid";
@@ -12,6 +15,7 @@ import { card, needsRows, note, query, row, stack, tabs, toolbar } from "./layou
 import { matrix } from "./matrix";
 import { metrics } from "./metrics";
 import { figures, shares, table } from "./table";
+import { check, slider } from "./teaching";
 
 const DRAWERS: { [Type in BlockType]: (block: Block<Type>, context: Context) => Child } = {
   Card: card,
@@ -22,6 +26,13 @@ const DRAWERS: { [Type in BlockType]: (block: Block<Type>, context: Context) => 
   Table: table,
   Shares: shares,
   Matrix: matrix,
+  ResizableCard: (block, context) =>
+    draw(context.scene.model(block.model).resized ? block.other : { ...block, type: "Card" }, context),
+  ClassMatrix: classMatrix,
+  ClassMap: classMap,
+  ClassTable: (block, context) => draw(classTable(block, context.scene), context),
+  CostMatrix: costMatrix,
+  AgainstRest: againstRest,
   Metrics: metrics,
   Figures: figures,
   When: (block, context) => context.scene.holds(block) && draw(block.child, context),
@@ -41,6 +52,8 @@ const DRAWERS: { [Type in BlockType]: (block: Block<Type>, context: Context) => 
   PairPicker: pairPicker,
   MetricPicker: metricPicker,
   Chosen: ({ children }, context) => draw(children[context.scene.store.get("choice")] as Block, context),
+  Slider: slider,
+  Check: check,
   ChoiceMenu: choiceMenu,
   Grid: grid,
 };

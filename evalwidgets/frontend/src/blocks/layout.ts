@@ -68,7 +68,7 @@ export function note({ text, headline, tone, action }: Block<"Note">, context: C
 
 /** The hidden block keeps its room, so that the matrix does not jump away from the fingers that edit it. */
 export function needsRows({ models, child }: Block<"NeedsRows">, context: Context): Child {
-  const hidden = models.some((index) => context.scene.model(index).edited);
+  const hidden = models.some((index) => context.scene.model(index).edit);
   return h(
     "div",
     { class: "ew-needs-rows" },
@@ -78,6 +78,8 @@ export function needsRows({ models, child }: Block<"NeedsRows">, context: Contex
   );
 }
 
+const WORKING = "Python is working. Interrupt the kernel to stop it.";
+
 export function query(block: Block<"Query">, context: Context): Child {
   const { answer, stale } = context.answers.lookup(block);
   const live = context.scene.store.ask !== undefined;
@@ -85,13 +87,17 @@ export function query(block: Block<"Query">, context: Context): Child {
     return h(
       "div",
       { class: "ew-waiting" },
-      live ? "Waiting for Python…" : "This needs the rows, which a report does not hold.",
+      live ? WORKING : "This needs the rows, which a report does not hold.",
     );
   }
   return h(
     "div",
     { class: stale ? "ew-stack ew-stale" : "ew-stack", "aria-busy": `${stale && live}` },
     context.draw(answer.block, context),
+    stale && live && h("div", { class: "ew-working", "data-text": WORKING }),
+    answer.stopped &&
+      !stale &&
+      h("div", {}, h("button", { class: "ew-button", onclick: () => context.answers.retry() }, "Try again")),
     stale &&
       !live &&
       h(

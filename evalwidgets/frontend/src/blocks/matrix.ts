@@ -5,9 +5,7 @@ import type { Block } from "../description";
 import { type Child, h } from "../dom";
 import { formatCount, formatPercent } from "../metrics/format";
 import { type Cell, type Counts, shownCounts } from "../metrics/matrix";
-import type { Model } from "../model";
-import type { Display, Shared } from "../store";
-import { select } from "./controls";
+import { classEditor, editor, sharesMenu } from "./edits";
 import { numberBox, problemNote, readCount } from "./number_box";
 
 export const CELL_COLORS = { tp: "positive", fp: "negative-pale", fn: "positive-pale", tn: "negative" };
@@ -18,13 +16,6 @@ export const CELL_NAMES: Record<Cell, string> = {
   tn: "True negatives",
 };
 const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type\u00a0I", fn: "type\u00a0II" };
-
-const SHARES: [string, string][] = [
-  ["counts", "Counts"],
-  ["true", "Shares of each actual class"],
-  ["pred", "Shares of each prediction"],
-  ["all", "Shares of all rows"],
-];
 
 /** One row or column: the class that it stands for, and its two cells. */
 interface Strip {
@@ -45,42 +36,13 @@ function strips(medical: boolean): { rows: Strip[]; columns: Strip[] } {
   return medical ? { rows: predicted.reverse(), columns: actual.reverse() } : { rows: actual, columns: predicted };
 }
 
-/** Edits of one model's matrix, and the way back through them. A change from anywhere else ends the history. */
-function editor(model: Model, { scene: { store }, local }: Context) {
-  const now = () => JSON.stringify([store.get("thresholds")[model.index], store.get("edit")]);
-  const history = local(`history ${model.index}`, () => ({ left: now(), steps: [] as Shared["edit"][] }));
-  if (history.left !== now()) Object.assign(history, { left: now(), steps: [] });
-  const change = (edit: Shared["edit"]) => {
-    store.set({ edit });
-    history.left = now();
-  };
-  return {
-    canUndo: history.steps.length > 0,
-    set(cell: Cell, count: number, continuing: boolean) {
-      if (!continuing) history.steps.push(store.get("edit"));
-      const { tp, fp, fn, tn }: Counts = { ...model.matrix.counts, [cell]: count };
-      change({
-        model: model.index,
-        counts: [
-          [tn, fp],
-          [fn, tp],
-        ],
-      });
-    },
-    undo() {
-      if (history.steps.length) change(history.steps.pop() ?? null);
-    },
-  };
-}
-
-function toolbar(edits: ReturnType<typeof editor>, { scene: { store } }: Context): Child {
+function toolbar(context: Context, ...more: Child[]): Child {
+  const { store } = context.scene;
   const medical = store.get("medical");
   return h(
     "div",
     { class: "ew-toolbar" },
-    select("Show counts or shares", store.get("normalize") ?? "counts", SHARES, (value) =>
-      store.set({ normalize: value === "counts" ? null : (value as Display["normalize"]) }),
-    ),
+    sharesMenu(context),
     h(
       "button",
       {
@@ -91,11 +53,11 @@ function toolbar(edits: ReturnType<typeof editor>, { scene: { store } }: Context
       },
       "Medical layout",
     ),
-    h("button", { class: "ew-button", disabled: !edits.canUndo, onclick: edits.undo }, "Undo"),
+    more,
   );
 }
 
-export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, context: Context): Child {
+export function matrix({ model: index, compact, lists_rows, resizable }: Block<"Matrix">, context: Context): Child {
   const { scene } = context;
   const model = scene.model(index);
   const { counts: real, prevalence, labels } = model.matrix;
@@ -108,6 +70,20 @@ export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, c
   const everything = sum(["tp", "fp", "fn", "tn"]);
   const problems: string[] = [];
 
+  const set = (cell: Cell, count: number, continuing: boolean) => {
+    const { tp, fp, fn, tn }: Counts = { ...model.matrix.counts, [cell]: count };
+    edits.set(
+      {
+        ...model.edit,
+        model: index,
+        counts: [
+          [tn, fp],
+          [fn, tp],
+        ],
+      },
+      continuing,
+    );
+  };
   const entry = (cell: Cell) => {
     const text = formatCount(counts[cell]);
     if (compact) return h("span", { class: "ew-count" }, text);
@@ -117,8 +93,8 @@ export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, c
         label: CELL_NAMES[cell],
         text,
         read: readCount,
-        commit: (count, continuing) => edits.set(cell, count, continuing),
-        step: (by) => edits.set(cell, Math.max(0, real[cell] + by), false),
+        commit: (count, continuing) => set(cell, count, continuing),
+        step: (by) => set(cell, Math.max(0, real[cell] + by), false),
         eager: true,
         takeBack: edits.undo,
         // Rescaled counts are not counts of rows, so there is nothing in them to edit.
@@ -163,11 +139,7 @@ export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, c
       class: `ew-matrix${compact ? " ew-compact" : ""}${normalize ? " ew-normalized" : ""}`,
       role: "group",
       "aria-label": `Confusion matrix of ${model.wire.name}`,
-      onkeydown(event: KeyboardEvent) {
-        if (event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
-        event.preventDefault();
-        edits.undo();
-      },
+      onkeydown: edits.onkeydown,
     },
     h("div"),
     columns.map((column) => heading(column, "column")),
@@ -177,5 +149,7 @@ export function matrix({ model: index, compact, lists_rows }: Block<"Matrix">, c
     columns.map((column) => margin(sum(column.cells))),
     margin(everything),
   );
-  return h("div", { class: "ew-stack" }, grid, problemNote(problems.join(" ")), !compact && toolbar(edits, context));
+  const classes = resizable ? classEditor(model, context) : null;
+  const controls = !compact && toolbar(context, classes?.button, edits.button);
+  return h("div", { class: "ew-stack" }, grid, problemNote(problems.join(" ")), controls, classes?.panel);
 }

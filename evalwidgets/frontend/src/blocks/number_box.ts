@@ -10,7 +10,7 @@ export interface NumberBox {
   /** The number in an entry, or why it cannot be used. */
   read(entry: string): number | string;
   /** `continuing` is true for all but the first keystroke of one entry. */
-  commit(value: number, continuing: boolean): void;
+  commit(value: number, continuing: boolean, entry: string): void;
   /** Commit with every keystroke, rather than on Enter or leaving the box. */
   eager?: boolean;
   /** Undo what an eager entry has committed, when Escape abandons it. */
@@ -62,7 +62,7 @@ export function numberBox(box: NumberBox, { local, redraw }: Context): { input: 
     const value = box.read(draft.entry ?? "");
     draft.problem = typeof value === "string" ? value : "";
     if (typeof value === "string") return;
-    box.commit(value, draft.committed);
+    box.commit(value, draft.committed, draft.entry ?? "");
     Object.assign(draft, { committed: true, over: null });
   };
   const finish = () => {

@@ -7,7 +7,7 @@ import { type Block, type Column, type Entry, fromWire, type Whisker } from "../
 import { type Child, h, type VNode } from "../dom";
 import { formatCount } from "../metrics/format";
 
-const ROOM_FOR_OPTIONAL = 560;
+const ROOM_FOR_OPTIONAL = { track: 560, left: 470, right: 470 };
 
 export function track(
   value: number,
@@ -39,6 +39,7 @@ function cell(item: Entry | Whisker, column: Column, first: boolean, { scene }: 
     ];
     return h("td", { class: "ew-held ew-wide" }, track(value, low, high, reference, item.domain, item.color));
   }
+  const [text, changes] = [scene.words(item.text), item.changes];
   const held = typeof item.text === "string" && !first;
   return h(
     first ? "th" : "td",
@@ -47,13 +48,13 @@ function cell(item: Entry | Whisker, column: Column, first: boolean, { scene }: 
       class: `ew-${column.align}${item.bold ? " ew-strong" : ""}${held ? " ew-held" : ""}`,
       style: `color:${color(item.color)}`,
     },
-    scene.words(item.text),
+    changes && Object.keys(changes).length ? h("button", { onclick: () => scene.store.set(changes) }, text) : text,
   );
 }
 
 export function table({ title, columns, rows }: Block<"Table">, context: Context): Child {
   const kept = columns.flatMap((column, index) =>
-    column.optional && context.width < ROOM_FOR_OPTIONAL ? [] : [{ column, index }],
+    column.optional && context.width < ROOM_FOR_OPTIONAL[column.align] ? [] : [{ column, index }],
   );
   const heading = ({ column }: (typeof kept)[number]) =>
     h(

@@ -1,6 +1,7 @@
 /** What a matrix says: a metric's formula worked through, and the sentences of core/wording.py. */
 
 import { h, type VNode } from "../dom";
+import type { ManyClasses } from "./averaging";
 import { fixed, formatMetric, formatPercent } from "./format";
 import { evaluate } from "./formula";
 import { numeral, typeset, word } from "./mathml";
@@ -60,11 +61,21 @@ export function baselineWarning(matrix: Matrix): string {
   const counts = shownCounts(matrix);
   const accuracy = (counts.tp + counts.tn) / total(counts);
   const majority = Math.max(total(counts, POSITIVES), total(counts, NEGATIVES)) / total(counts);
+  return warning(accuracy, majority, always(matrix));
+}
+
+/** The same for more than two classes. */
+export function classesBaselineWarning({ margins, labels }: ManyClasses): string {
+  const { correct, rows, n, largest } = margins;
+  return warning(correct / n, (rows[largest] as number) / n, `Always answering ${quoted(labels[largest])}`);
+}
+
+function warning(accuracy: number, majority: number, rule: string): string {
   if (!(majority >= accuracy - TIE)) return "";
   let [theirs, ours] = [formatPercent(majority), formatPercent(accuracy)];
-  if (majority <= accuracy + TIE) return `${always(matrix)} does just as well: it too is right ${theirs} of the time.`;
+  if (majority <= accuracy + TIE) return `${rule} does just as well: it too is right ${theirs} of the time.`;
   for (let digits = 2; theirs === ours; digits++) {
     [theirs, ours] = [`${fixed(100 * majority, digits)}%`, `${fixed(100 * accuracy, digits)}%`];
   }
-  return `${always(matrix)} does better: it is right ${theirs} of the time, against ${ours} here.`;
+  return `${rule} does better: it is right ${theirs} of the time, against ${ours} here.`;
 }

@@ -26,14 +26,15 @@ export interface Estimate {
 
 type Interval = [low: number, high: number, method: string];
 
-const Z = 1.9599639845400536;
-const FRACTIONAL = "The counts are not whole numbers, so they do not say how many rows an interval would rest on.";
+export const Z = 1.9599639845400536;
+export const FRACTIONAL =
+  "The counts are not whole numbers, so they do not say how many rows an interval would rest on.";
 const NO_SLOPE = "The formula has no slope at these counts, so the delta method gives no interval.";
 const SET_PREVALENCE = "The prevalence is set, not estimated, so this has no interval.";
 
 const isOneOf = (cells: Cell[], ...choices: Cell[][]) => choices.some((choice) => choice.join() === cells.join());
 
-function wilson(part: number, whole: number): Interval {
+export function wilson(part: number, whole: number): Interval {
   const centre = part + (Z * Z) / 2;
   const reach = Z * Math.sqrt((part * (whole - part)) / whole + (Z * Z) / 4);
   const [low, high] = [(centre - reach) / (whole + Z * Z), (centre + reach) / (whole + Z * Z)];
@@ -56,7 +57,7 @@ function overPrevalence(metric: Metric, counts: Counts): Interval {
 }
 
 /** Centre ± reach, taken on the scale that stretches the bounds to infinity, so that the interval keeps inside. */
-function onFittingScale(centre: number, reach: number, bounds: Metric["bounds"]): Interval {
+export function onFittingScale(centre: number, reach: number, bounds: Metric["bounds"]): Interval {
   const [floor, ceiling] = [bounds[0] ?? -Infinity, bounds[1] ?? Infinity];
   const [below, above] = [centre - floor, ceiling - centre];
   if (!(below > 0 && above > 0) || Math.min(below, above) === Infinity) {
@@ -86,6 +87,22 @@ function plainDelta(metric: Metric, counts: Counts, prevalence: number | null): 
   return onFittingScale(value, Z * Math.sqrt(variance), metric.bounds);
 }
 
+/** The rule for empty cells: cover both the plain interval and the one with rows added. */
+export function adjusted(plain: Interval, padded: Interval, method = padded[2]): Interval {
+  const ends = [padded[0], padded[1], ...(plain[2] === padded[2] ? [plain[0], plain[1]] : [])];
+  return span(ends, `${method}, adjusted for an empty cell`);
+}
+
+export function without(value: number, note: string): Estimate {
+  return { value, low: Number.NaN, high: Number.NaN, method: "unavailable", note };
+}
+
+/** The estimate, its interval widened where the rule for empty cells has moved it off the value. */
+export function holding(value: number, [low, high, method]: Interval): Estimate {
+  if (!Number.isFinite(low) || !Number.isFinite(high)) return without(value, NO_SLOPE);
+  return { value, low: Math.min(low, value), high: Math.max(high, value), method, note: "" };
+}
+
 function delta(metric: Metric, { counts, prevalence }: Matrix): Interval {
   const [low, high, scale] = plainDelta(metric, counts, prevalence);
   const predictive = prevalence !== null && isOneOf(metric.proportion?.whole ?? [], ["tp", "fp"], ["fn", "tn"]);
@@ -94,8 +111,7 @@ function delta(metric: Metric, { counts, prevalence }: Matrix): Interval {
   // An empty cell would pass for one that is known to be empty, and give the interval too little width.
   const padded = { tp: counts.tp + 0.5, fp: counts.fp + 0.5, fn: counts.fn + 0.5, tn: counts.tn + 0.5 };
   const [paddedLow, paddedHigh, paddedScale] = plainDelta(metric, padded, prevalence);
-  const ends = [paddedLow, paddedHigh, ...(scale === paddedScale ? [low, high] : [])];
-  return span(ends, `${named(paddedScale)}, adjusted for an empty cell`);
+  return adjusted([low, high, scale], [paddedLow, paddedHigh, paddedScale], named(paddedScale));
 }
 
 function interval(metric: Metric, matrix: Matrix): Interval {
@@ -110,12 +126,9 @@ function interval(metric: Metric, matrix: Matrix): Interval {
 /** A metric's value with its interval, or with the reason why it has none. */
 export function estimate(metric: Metric, matrix: Matrix): Estimate {
   const value = metricValue(metric, matrix);
-  const without = (note: string) => ({ value, low: Number.NaN, high: Number.NaN, method: "unavailable", note });
-  if (Number.isNaN(value) || !total(matrix.counts)) return without(whyUndefined(metric, matrix));
-  if (metric.follows_prevalence && matrix.prevalence !== null) return without(SET_PREVALENCE);
-  if (matrix.noIntervals) return without(matrix.noIntervals);
-  if (!CELLS.every((cell) => Number.isInteger(matrix.counts[cell]))) return without(FRACTIONAL);
-  const [low, high, method] = interval(metric, matrix);
-  if (!Number.isFinite(low) || !Number.isFinite(high)) return without(NO_SLOPE);
-  return { value, low: Math.min(low, value), high: Math.max(high, value), method, note: "" };
+  if (Number.isNaN(value) || !total(matrix.counts)) return without(value, whyUndefined(metric, matrix));
+  if (metric.follows_prevalence && matrix.prevalence !== null) return without(value, SET_PREVALENCE);
+  if (matrix.noIntervals) return without(value, matrix.noIntervals);
+  if (!CELLS.every((cell) => Number.isInteger(matrix.counts[cell]))) return without(value, FRACTIONAL);
+  return holding(value, interval(metric, matrix));
 }
