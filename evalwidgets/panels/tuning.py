@@ -46,6 +46,11 @@ def as_goal(objective: object, limits: Mapping[Bound, Limits], scene: Scene) -> 
     return Goal(objective=key, constraint=next(iter(constraints), None))
 
 
+def resamples_for(model: Model) -> int:
+    """How many resamples give the range of a model's best threshold."""
+    return 100 if model.evaluation.n_rows > _MANY_ROWS else 500
+
+
 def tuning_figures(tuned: TunedThreshold, objective: object) -> tuple[float, float]:
     """The objective on the tuning rows and out of fold, with a cost as its mean a row, as the charts give it."""
     rows = float(tuned.matrix.counts.sum()) if isinstance(objective, Costs) else 1.0
@@ -65,7 +70,8 @@ def _line(model: Model, tuned: TunedThreshold, objective: object) -> tuple[Entry
     )
 
 
-def _limit_words(goal: Goal, scene: Scene) -> str:
+def limit_words(goal: Goal, scene: Scene) -> str:
+    """A goal's constraint in brackets, if it has one."""
     if not (limit := goal["constraint"]):
         return ""
     name, bound = scene.metrics[limit["metric"]].short_label, limit["bound"].replace("_", " ")
@@ -89,7 +95,7 @@ def tuning_results(query: Query, scene: Scene) -> Block:
     goal = scene.settings["goal"]
     options = goal_options(goal, scene)
     models = [scene.subject.models[index] for index in query.models]
-    resamples = 100 if models[0].evaluation.n_rows > _MANY_ROWS else 500
+    resamples = resamples_for(models[0])
     results, refusals = {}, []
     for model in models:  # One model that cannot meet the goal must not hide those that can.
         try:
@@ -113,7 +119,7 @@ def tuning_results(query: Query, scene: Scene) -> Block:
             *(Note(note, f"{model.name}:", "caution") for model, tuned in results.items() for note in tuned.notes),
             Note(method),
         ),
-        f"{aim} at the best threshold{_limit_words(goal, scene)}",
+        f"{aim} at the best threshold{limit_words(goal, scene)}",
     )
 
 
