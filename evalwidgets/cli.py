@@ -101,9 +101,12 @@ def _check(flags: argparse.Namespace) -> None:
     if not flags.score and (flags.threshold is not None or flags.lower_is_positive):
         flag = "--lower-is-positive" if flags.lower_is_positive else "--threshold"
         raise InputError(f"{flag} needs scores, but --pred holds classes. Use --score, or leave it out.")
-    paths = [Path(path) for path in (flags.file, flags.output) if path is not None]
-    if len(paths) == 2 and all(map(Path.exists, paths)) and paths[0].samefile(paths[1]):
-        raise InputError(f"The report would overwrite the predictions in {flags.file!r}. Choose another name for -o.")
+    if flags.output is not None:
+        from evalwidgets.reports.save import check_destination
+
+        source, report = Path(flags.file), check_destination(flags.output)
+        if source.exists() and report.exists() and source.samefile(report):
+            raise InputError(f"The report would overwrite the predictions in {flags.file!r}. Give -o another name.")
 
 
 def _save(result: Any, path: str, **settings: Any) -> None:
@@ -115,6 +118,7 @@ def _save(result: Any, path: str, **settings: Any) -> None:
 
 def _report(flags: argparse.Namespace) -> None:
     _check(flags)
+    from evalwidgets.core.columns import listing
     from evalwidgets.core.costs import Costs
     from evalwidgets.files.models import evaluate_columns
     from evalwidgets.files.reader import read_predictions
@@ -137,20 +141,17 @@ def _report(flags: argparse.Namespace) -> None:
     if flags.lower_is_positive:
         options["greater_is_positive"] = False
     result = evaluate_columns(frame, flags.truth, flags.score, flags.pred, flags.pos_label, options)
+    if len(result.labels) > 2 and (flags.threshold is not None or costs is not None):
+        needs = "--threshold needs" if costs is None else "--cost-fp and --cost-fn need"
+        raise InputError(f"{needs} two classes, but there are {len(result.labels):,}: {listing(result.labels)}.")
     settings = {"threshold": flags.threshold, "by": flags.by, "costs": costs}
     if flags.output is not None:
         _save(result, flags.output, **settings)
     if flags.json:
-        _print_json(summary_json(result, **settings))
+        print(summary_json(result, **settings).rstrip("\n"))
     elif flags.output is None:
-        print(summary_text(result, **settings).rstrip("\n"))
-
-
-def _print_json(text: str) -> None:
-    """Print JSON as UTF-8, which its readers expect whatever the terminal's encoding."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    print(text.rstrip("\n"))
+        paragraphs = summary_text(result, **settings).rstrip("\n").split("\n\n")
+        print(*(with_flags(each) if each.startswith("Caution:") else each for each in paragraphs), sep="\n\n")
 
 
 def _demo(flags: argparse.Namespace) -> None:

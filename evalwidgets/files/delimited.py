@@ -5,7 +5,6 @@ import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice
 from typing import BinaryIO
 
@@ -14,6 +13,7 @@ from charset_normalizer import from_bytes
 from evalwidgets.core.errors import InputError, warn
 from evalwidgets.files.bulk import read_bulk
 from evalwidgets.files.header import HEADER_ROWS, SAMPLE_ROWS, Layout, Row, count_named, find_header
+from evalwidgets.files.numerals import any_number
 from evalwidgets.files.table import Table, collect, name_rows, sampled_mark
 
 SEPARATORS = "\t;|,"  # Where two fit, the comma is the likelier to be part of a cell.
@@ -73,13 +73,16 @@ def _separator(lines: list[str], names: Sequence[str] | None) -> str:
     """The separator that finds the names, and gives the most rows as many cells as the header."""
 
     def merit(separator: str) -> tuple[int, bool, int]:
-        rows = list(_rows(iter(lines[: 2 * HEADER_ROWS]), separator, strict=False))
+        rows = [row for row in _rows(iter(lines[: 2 * HEADER_ROWS]), separator, strict=False) if row.filled]
         header = find_header(rows, names)
         if header is None:
             return 0, False, 0
+        is_data = header is not rows[0] and all(any_number(cell) is not None for cell in header.filled)
+        if is_data and not count_named(header, names):  # As when commas split one column of decimal numbers.
+            return 0, False, 0
         width = len(header.cells)
         fitting = sum(len(row.cells) == width or (1 < width == len(row.cells) - 1) for row in rows)
-        return count_named(header, names), width > 1 and 2 * fitting > len([row for row in rows if row.filled]), fitting
+        return count_named(header, names), width > 1 and 2 * fitting > len(rows), fitting
 
     return max(SEPARATORS, key=merit)
 
@@ -134,12 +137,12 @@ def read_delimited(file: BinaryIO, names: Sequence[str] | None, decimal: str | N
     layout = Layout.of(header, sample, names)
     width = len(layout.header.cells)
     usual = Counter(len(row.cells) for row in layout.sample).most_common(1)[0][0] if layout.sample else width
-    # Semicolons are usual where 1.234 is over a thousand.
-    mark = decimal or sampled_mark(layout) or (None if separator == ";" else ".")
+    mark = decimal or sampled_mark(layout)
+    point_is_usual = separator != ";"  # Semicolons are usual where 1.234 is over a thousand.
     if is_long and usual == width:
-        cells = read_bulk(file, replace(layout, sample=layout.sample[:-1]), lines, separator, mark, encoding)
+        cells = read_bulk(file, layout, lines, separator, mark or ("." if point_is_usual else None), encoding)
         if cells is not None:
-            return Table(cells, mark)
+            return Table(cells, mark, point_is_usual)
     with _text(file, encoding) as text:
         rows = _aligned(_rows(text, separator, strict=True), layout.header, usual, separator)
-        return Table(collect(rows, layout), mark)
+        return Table(collect(rows, layout), mark, point_is_usual)

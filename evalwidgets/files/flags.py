@@ -19,7 +19,7 @@ _REWORDINGS = {
     r"Pass minus the scores": "Leave out --lower-is-positive",
     r"missing='drop'": "--drop-missing",
     r"greater_is_positive=False": "--lower-is-positive",
-    r"pass greater_is_positive=True": "leave out --lower-is-positive",
+    r"pass\sgreater_is_positive=True": "leave out --lower-is-positive",
     r"\bgreater_is_positive\b": "--lower-is-positive",
     rf"na_values=\[(?P<value>{_QUOTED})\]": r"--na \g<value>",
     r"\bpos_label=": "--pos-label ",

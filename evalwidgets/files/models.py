@@ -44,7 +44,7 @@ def _score_models(frame: pd.DataFrame, scores: Sequence[str], truth: str, classe
     named = [typed_label(name, classes) for name in scores]
     lacking = [label for label in classes if label not in named]
     if len(classes) > 1 and not lacking:
-        return {"scores": frame[list(scores)].set_axis([str(label) for label in named], axis="columns")}
+        return {"Model": frame[list(scores)].set_axis([str(label) for label in named], axis="columns")}
     if scores and len(classes) > 2:
         raise InputError(
             f"The --truth column {truth!r} has {len(classes):,} classes: {listing(classes)}. With more than two, "

@@ -15,7 +15,7 @@ from evalwidgets.files.delimited import read_delimited
 from evalwidgets.files.header import find_columns
 from evalwidgets.files.parquet import read_parquet
 from evalwidgets.files.table import Table
-from evalwidgets.files.values import Interpreter
+from evalwidgets.files.values import DecimalMark, Interpreter
 
 MAX_FILE_BYTES = 8 * 2**30
 
@@ -171,9 +171,8 @@ def read_predictions(
         numbers=among_read("numbers", numbers),
         labels=among_read("labels", labels),
         na_values=None if na_values is None else _texts("na_values", na_values),
-        mark=decimal or table.mark,
-        mark_is_stated=decimal is not None,
+        mark=DecimalMark(decimal, table.mark, table.point_is_usual),
         all_columns=names is None,
     )
     values = {name: interpreter.read(name, cells[name]) for name in cells.columns}
-    return pd.DataFrame(values, index=cells.index.rename("row"), copy=False)
+    return pd.DataFrame(values, copy=False).rename_axis("row")

@@ -17,15 +17,16 @@ FOOTER_ROWS = 8
 
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|gesamtergebnis)( ?:| \(.*\))?")
 _STATISTIC = re.compile(r"(mean|average|avg|median|count|min|max|sd|std|all|overall|mittelwert|moyenne) ?:?")
-_UNIT = re.compile(r"\(.*\)|\[.*\]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|[-–—%]")
 
 
 @dataclass(frozen=True)
 class Table:
-    """Cells as they stand in the file, indexed by row number, and the decimal mark for numbers that fit both."""
+    """Cells as they stand in the file, indexed by row number."""
 
     cells: pd.DataFrame
-    mark: str | None = "."
+    mark: str | None = None  # The decimal mark that the first rows show.
+    point_is_usual: bool = True  # Whether 1.234 may be taken as a fraction without evidence.
 
 
 def name_rows(numbers: Sequence[int]) -> str:
@@ -58,11 +59,13 @@ def is_summary(row: Row, layout: Layout) -> bool:
 
 
 def has_units(layout: Layout) -> bool:
-    """Whether the row under the header holds only units, as in "(mg/l)"."""
-    return (
-        len(layout.sample) > 1
-        and all(_UNIT.fullmatch(str(cell)) for cell in layout.sample[0].filled)
-        and not any(_UNIT.fullmatch(str(cell)) for cell in layout.sample[1].filled)
+    """Whether the row under the header holds only units, such as "(mg/l)" or a dash, above numbers."""
+    if len(layout.sample) < 2:
+        return False
+    first, second = layout.sample[:2]
+    below = [second.cell(place) for place in range(len(first.cells)) if first.cell(place) != ""]
+    return all(_UNIT.fullmatch(str(cell)) for cell in first.filled) and any(
+        any_number(cell) is not None for cell in below
     )
 
 

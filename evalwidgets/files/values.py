@@ -35,44 +35,55 @@ class _Cells:
         return [str(cell).casefold() for cell in self.distinct]
 
     @cached_property
-    def counts(self) -> list[int]:
-        return np.bincount(self.codes % len(self.distinct), minlength=len(self.distinct)).tolist()  # type: ignore[no-any-return]
-
-    def quote(self, marked: Collection[int]) -> str:
-        """The first of some distinct cells in the file, and the rows that hold it."""
-        first = self.codes[np.isin(self.codes, list(marked)).argmax()]
-        return f"{str(self.distinct[first])[:60]!r} in {name_rows(self.index[self.codes == first][:6].tolist())}"
+    def counts(self) -> NDArray[np.intp]:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.distinct))
 
     def where(self, test: Callable[[int], object]) -> list[int]:
         return list(filter(test, range(len(self.distinct))))
 
+    def first(self, marked: Collection[int]) -> int:
+        """Which of some distinct cells comes first in the file."""
+        return int(self.codes[np.isin(self.codes, list(marked)).argmax()])
+
+    def quote(self, marked: Collection[int]) -> str:
+        """The first of some distinct cells, and the rows that hold it."""
+        first = self.first(marked)
+        return f"{str(self.distinct[first])[:60]!r} in {name_rows(self.index[self.codes == first][:6].tolist())}"
+
     def spread(self, values: list[Any]) -> Any:
-        """A value for each row, from one for each distinct cell; None is a gap."""
-        if not any(value is None for value in values[:-1]) and self.codes.min() >= 0:
-            values = values[:-1]
-        if any(value is None for value in values) and any(type(v) is int and abs(v) > 2**53 for v in values):
-            return np.array(values, object)[self.codes]  # As floats they would be rounded.
-        return pd.Series(values, dtype=None if any(value is not None for value in values) else float).array.take(
-            self.codes
-        )
+        """A value for each row, from one for each distinct cell. None is a gap."""
+        values = [*values, None] if self.codes.min() < 0 else values  # The code -1 takes the last.
+        filled = [value for value in values if value is not None]
+        would_round = len(filled) < len(values) and any(type(value) is int and abs(value) > 2**53 for value in filled)
+        return pd.Series(values, dtype=object if would_round else None if filled else float).array.take(self.codes)
 
 
-def _number_array(cells: _Cells, mark: str | None, *, stated: bool) -> Any:
+@dataclass(frozen=True)
+class DecimalMark:
+    """What is known of the decimal mark before a column is looked at."""
+
+    stated: str | None
+    shown: str | None  # By the file's first rows.
+    point_is_usual: bool
+
+
+def _number_array(cells: _Cells, known: DecimalMark) -> Any:
     readings = {each: [read_number(cell, each) for cell in cells.distinct] for each in ".,"}
     point, comma = readings.values()
     needs = {
         ".": cells.where(lambda at: comma[at] is None and point[at] is not None),
         ",": cells.where(lambda at: point[at] is None and comma[at] is not None),
     }
-    if stated and (against := needs["." if mark == "," else ","]):
+    if (mark := known.stated) and (against := needs["." if mark == "," else ","]):
         raise InputError(f"Column {cells.name!r} holds {cells.quote(against)}, which does not fit decimal={mark!r}.")
     if needs["."] and needs[","]:
         raise InputError(
             f"Column {cells.name!r} mixes decimal points ({cells.quote(needs['.'])}) and decimal commas "
             f"({cells.quote(needs[','])}). Write its numbers in one way."
         )
-    mark = "." if needs["."] else "," if needs[","] else mark
-    if mark is None and (either := cells.where(lambda at: point[at] != comma[at])):
+    mark = "." if needs["."] else "," if needs[","] else known.stated or known.shown
+    either = [] if mark else cells.where(lambda at: point[at] != comma[at])
+    if either := [at for at in either if "," in cells.words[at] or not known.point_is_usual]:
         raise InputError(
             f"Column {cells.name!r} holds {cells.quote(either)}, where the mark could be decimal or separate "
             "thousands. Name the decimal mark: decimal='.' or decimal=','."
@@ -87,18 +98,25 @@ def _number_array(cells: _Cells, mark: str | None, *, stated: bool) -> Any:
     return cells.spread(list(numbers))
 
 
-def _complaint(cells: _Cells, strays: list[int]) -> str:
-    has_date = any(_DATE.fullmatch(cells.words[at]) for at in strays)
-    hint = " A spreadsheet may have turned a number into a date." if has_date else ""
-    return f"Column {cells.name!r} holds {cells.quote(strays)}, which is not a number.{hint}"
+def _stray_error(cells: _Cells, strays: list[int]) -> InputError:
+    first = str(cells.distinct[cells.first(strays)])[:60]
+    hint = " A spreadsheet may have turned a number into a date." if _DATE.fullmatch(first) else ""
+    return InputError(
+        f"Column {cells.name!r} holds {cells.quote(strays)}, which is not a number.{hint} Correct it, or mark it as "
+        f"missing with na_values=[{first!r}]."
+    )
 
 
 def _warn_of_twins(cells: _Cells, labels: list[Any]) -> None:
-    seen: dict[str, str] = {}
-    for at, label in enumerate(labels):
-        if label is not None and (twin := seen.setdefault(fold(label).rstrip("."), label)) != label:
-            warn(f"Column {cells.name!r} holds both {twin!r} and {cells.quote([at])}. They count as different values.")
-            return
+    alike: dict[str, dict[str, int]] = {}
+    for at in cells.where(labels.__getitem__):
+        alike.setdefault(fold(labels[at]).rstrip("."), {}).setdefault(labels[at], at)
+    if twins := next((spellings for spellings in alike.values() if len(spellings) > 1), None):
+        rarest, *_, commonest = sorted(twins.values(), key=lambda at: cells.counts[at])
+        warn(
+            f"Column {cells.name!r} holds both {labels[commonest]!r} and {cells.quote([rarest])}. They count as "
+            "different values."
+        )
 
 
 @dataclass(frozen=True)
@@ -108,22 +126,26 @@ class Interpreter:
     numbers: Collection[str]
     labels: Collection[str]
     na_values: Collection[str] | None
-    mark: str | None
-    mark_is_stated: bool
+    mark: DecimalMark
     all_columns: bool  # Then a column that cannot be read may be one that nobody needs.
     _spellings: dict[str, str] = field(default_factory=dict)
 
-    def read(self, name: str, column: "pd.Series[Any]") -> Any:
+    def read(self, name: str, column: "pd.Series[Any]") -> "pd.Series[Any]":
         """A column's values: numbers if all its cells are numbers or gaps, and labels otherwise."""
+        values = pd.Series(self._values(name, column), column.index, copy=False)
+        stand_ins = [number for number in map(any_number, self.na_values or ()) if number is not None]
+        return values.mask(values.isin(stand_ins)) if stand_ins and values.dtype.kind in "iuf" else values
+
+    def _values(self, name: str, column: "pd.Series[Any]") -> Any:
         if column.dtype == "category" and column.cat.categories.inferred_type == "string":
             codes, found = column.cat.codes.to_numpy(), column.cat.categories
         elif column.dtype == object and isinstance(column.iloc[0], Cell):
             codes, found = pd.factorize(column)
         else:
-            return self._typed(column)
+            return column
         gaps = {clean(cell) for cell in self.na_values or ()}
         distinct = ["" if str(cell) in gaps else cell for cell in map(clean, found.tolist())]
-        cells = _Cells(name, column.index, codes, [*distinct, ""])  # The code -1 takes the last.
+        cells = _Cells(name, column.index, codes, distinct)
         try:
             return self._numbers_or_labels(cells)
         except InputError as error:
@@ -131,12 +153,6 @@ class Interpreter:
                 raise
             warn(f"{error} The column was kept as text.")
             return cells.spread([str(cell) or None for cell in cells.distinct])
-
-    def _typed(self, column: "pd.Series[Any]") -> Any:
-        stand_ins = [read_number(cell, self.mark or ".") for cell in self.na_values or ()]
-        if column.dtype.kind in "iuf" and any(number is not None for number in stand_ins):
-            return column.mask(column.isin([number for number in stand_ins if number is not None]))
-        return column
 
     def _numbers_or_labels(self, cells: _Cells) -> Any:
         numbers: list[Number | None] = list(map(any_number, cells.distinct))
@@ -146,16 +162,13 @@ class Interpreter:
             is_numeric = True
         elif strays:
             in_numbers = sum(cells.counts[at] for at in cells.where(lambda at: numbers[at] is not None))
-            is_numeric = has_fractions and cells.name not in self.labels and 2 * in_numbers > len(cells.codes)
+            is_numeric = has_fractions and cells.name not in self.labels and bool(2 * in_numbers > len(cells.codes))
         else:
             are_codes = any(word == "none" or _CODE.fullmatch(word) for word in cells.words)
             is_numeric = has_fractions or (not are_codes and any(number is not None for number in numbers))
         if is_numeric and strays:
-            first = cells.distinct[cells.codes[np.isin(cells.codes, strays).argmax()]]
-            raise InputError(
-                f"{_complaint(cells, strays)} Correct it, or mark it as missing with na_values=[{str(first)[:60]!r}]."
-            )
-        return _number_array(cells, self.mark, stated=self.mark_is_stated) if is_numeric else self._labels(cells)
+            raise _stray_error(cells, strays)
+        return _number_array(cells, self.mark) if is_numeric else self._labels(cells)
 
     def _labels(self, cells: _Cells) -> Any:
         words = set(cells.words) - VOID - PLACEHOLDERS
@@ -179,7 +192,7 @@ class Interpreter:
             return [{"true": True, "false": False}.get(word) for word in cells.words]
         answers = cells.where(lambda at: cells.words[at] in _ANSWERS)
         if len({cells.words[at] for at in answers}) < len(answers):
-            answers.sort(key=cells.counts.__getitem__, reverse=True)
+            answers.sort(key=lambda at: -cells.counts[at])
         for at in answers:
             self._spellings.setdefault(cells.words[at], str(cells.distinct[at]))
         return list(map(self._spellings.get, cells.words))

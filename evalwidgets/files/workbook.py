@@ -17,7 +17,7 @@ from evalwidgets.core.columns import listing
 from evalwidgets.core.errors import InputError
 from evalwidgets.files.header import SAMPLE_ROWS, Layout, Row, count_named, find_header, fold
 from evalwidgets.files.numerals import Cell
-from evalwidgets.files.table import Table, collect, sampled_mark
+from evalwidgets.files.table import Table, collect, is_summary, sampled_mark
 
 MAX_UNPACKED_BYTES = 2**30
 
@@ -62,20 +62,28 @@ def _merged(xml: bytes) -> dict[int, list[tuple[int, int]]]:
     return merged
 
 
-def _check_formulas(xml: bytes, layout: Layout, *, awaits_calculation: bool) -> None:
+def _uncalculated(xml: bytes, *, awaits_calculation: bool) -> Iterator[tuple[int, int]]:
+    """The row and column of each formula that has no stored result."""
     formulas = _FORMULA.findall(xml)
     # XlsxWriter stores 0 for every formula, and asks the spreadsheet to calculate on opening.
     zeros_are_stand_ins = awaits_calculation and all(stored in (b"", b"0") for _, stored in formulas)
-    wanted = {place + 1: name for name, place in layout.places.items()}
     for attributes, stored in formulas:
         if (zeros_are_stand_ins or not (stored or b't="str"' in attributes)) and (at := _REFERENCE.search(attributes)):
-            row, column = coordinate_to_tuple(at[1].decode())
-            if column in wanted and row > layout.header.number:
-                raise InputError(
-                    f"Column {wanted[column]!r} has a formula with no stored result in row {row} (cell "
-                    f"{get_column_letter(column)}{row}). Open the workbook in a spreadsheet program, recalculate "
-                    "and save it."
-                )
+            yield coordinate_to_tuple(at[1].decode())
+
+
+def _calculated(rows: Iterator[Row], layout: Layout, uncalculated: Iterator[tuple[int, int]]) -> Iterator[Row]:
+    """The rows, refused where a wanted cell lacks its result. A row of totals is left out later, so it may."""
+    wanted = {place + 1: name for name, place in layout.places.items()}
+    lacking = {row: column for row, column in uncalculated if column in wanted}
+    for row in rows:
+        if (column := lacking.get(row.number)) and not is_summary(row, layout):
+            raise InputError(
+                f"Column {wanted[column]!r} has a formula with no stored result in row {row.number} (cell "
+                f"{get_column_letter(column)}{row.number}). Open the workbook in a spreadsheet program, recalculate "
+                "and save it."
+            )
+        yield row
 
 
 def _choose_sheet(sheets: Sequence[Any], wanted: str | None, names: Sequence[str] | None) -> Any:
@@ -112,8 +120,9 @@ def _read_sheet(sheet: Any, names: Sequence[str] | None, *, awaits_calculation: 
     merged = _merged(xml)
     sample = list(islice(_rows(sheet, merged), SAMPLE_ROWS))
     layout = Layout.of(find_header(sample, names), sample, names)
-    _check_formulas(xml, layout, awaits_calculation=awaits_calculation)
-    return Table(collect(islice(_rows(sheet, merged), layout.header.number, None), layout), sampled_mark(layout))
+    rows = islice(_rows(sheet, merged), layout.header.number, None)
+    rows_with_results = _calculated(rows, layout, _uncalculated(xml, awaits_calculation=awaits_calculation))
+    return Table(collect(rows_with_results, layout), sampled_mark(layout))
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:

@@ -1,0 +1,96 @@
+"""Long files take a quicker way, which must never change the answer."""
+
+import csv
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import evalwidgets as ew
+from evalwidgets.files import bulk, delimited
+
+SCORES = np.random.default_rng(0).random(1_200).tolist()
+LINES = ["id,y,s,note", *(f"{row},{'ill' if row % 3 else 'well'},{score!r},a" for row, score in enumerate(SCORES))]
+TEXT = "\n".join(LINES) + "\n"
+
+
+def outcome(content):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            frame = ew.read_predictions(io.BytesIO(content), ["y", "s"])
+        except ew.InputError as error:
+            return str(error)
+    return frame.to_csv(), list(frame.dtypes), [str(each.message) for each in caught]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        TEXT.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode("utf-8-sig"),
+        ('"A\ntitle"\n\n' + TEXT.replace(",a\n", ',"é, ""b""\nc"\n') + "\n\n").encode("cp1252"),
+        TEXT.replace(",", ", ").strip().encode(),
+    ],
+    ids=["plain", "European", "quoted", "spaced"],
+)
+def test_regular_files_are_exact_and_not_read_row_by_row(read, monkeypatch, content):
+    monkeypatch.delattr(delimited, "collect")
+    assert read(content, ["s", "y"]) == {"s": SCORES, "y": ["well", "ill", "ill"] * 400}
+
+
+@pytest.mark.parametrize("place", [1_100, len(LINES)])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["", ",,,", "7,,,", "7,ill,,a", "7,ill,NA,a", "7,ill,None,a", "7,NA,0.5,a", "7, ill ,0.5,a", "7,ILL,0.5,a"],
+        *["7,ill,0,5,a", "7,0.5,a", "7,ill,1,5,a\n8,well,3", "7,ill,50%,a", "7,ill,high,a", "7,ill,True,a"],
+        *[LINES[0], "Total,,601.5,", '7,"ill,0.5,a', '7,ill,0.5,5" disk', '7, "ill",0.5,a', '7,ill,"0,5",a'],
+        *["7,ill,-inf,a", "7,ill,1e-400,a", "7,ill,0.5,a\r8,ill,0.5,a", "7,ill\0,0.5,a"],
+    ],
+)
+def test_an_odd_row_far_down_is_treated_as_in_a_short_file(monkeypatch, line, place):
+    content = "\n".join([*LINES[:place], line, *LINES[place:]]).encode()
+    quick = outcome(content)
+    monkeypatch.setattr(delimited, "read_bulk", lambda *_: None)
+    assert quick == outcome(content)
+
+
+def test_a_stand_in_for_missing_is_seen_among_parsed_numbers(read):
+    assert read(TEXT + "7,ill,-999,a\n", ["s"], na_values="-999")["s"] == [*SCORES, None]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.data(), st.integers(2, 5), st.integers(1, 30))
+def test_the_scan_counts_rows_as_the_csv_module_writes_them(data, width, count):
+    rows = data.draw(st.lists(st.lists(st.text('a,"\n', max_size=9), min_size=width, max_size=width), min_size=count))
+
+    def scan():
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        content = text.getvalue().encode().removesuffix(b"\r\n")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(bulk, "_BLOCK", 128)
+            return bulk._count_regular_rows(bulk._blocks(io.BytesIO(content), len(content)), ",", width)
+
+    assert scan() == len(rows)
+    rows[data.draw(st.integers(0, len(rows) - 1))].append("a")
+    assert scan() is None
+
+
+def test_parquet_keeps_its_types(tmp_path):
+    frame = pd.DataFrame({" Y": ["None", None], "s": np.float32([0.7, 0.1]), "b": [True, False]}, index=[5, 9])
+    frame.to_parquet(tmp_path / "a.parquet")
+    found = ew.read_predictions(tmp_path / "a.parquet", ["y", "s"])
+    assert found.loc[1].tolist() == ["None", np.float32(0.7)]
+    assert found["s"].dtype == np.float32
+    assert found["y"].isna().tolist() == [False, True]
+    assert list(ew.read_predictions(tmp_path / "a.parquet")) == ["Y", "s", "b"]
+
+
+def test_damaged_parquet(read):
+    with pytest.raises(ew.InputError, match="damaged"):
+        read(pd.DataFrame({"y": [1]}).to_parquet()[:-9])
