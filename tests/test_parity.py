@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,13 @@ import pytest
 import evalwidgets as ew
 from evalwidgets.core import formatting as fmt
 from evalwidgets.core import wording
+from evalwidgets.core.averaging import WHOLE_MATRIX
 from evalwidgets.core.formula import CELLS
 from evalwidgets.core.metrics import METRICS
+from evalwidgets.panels.class_blocks import ClassTable
+from evalwidgets.panels.class_twins import class_table
+from evalwidgets.panels.views import view_of
+from evalwidgets.panels.wire import to_wire
 
 FRONTEND = Path(__file__).parents[1] / "evalwidgets" / "frontend"
 LABELS = ("0", "<b>Poor</b>")
@@ -52,7 +58,33 @@ def seeded_numbers():
     return [float(x) for x in (*edges, np.nan, np.inf, -np.inf, *np.arange(33) / 32, *halves, *spread)]
 
 
-CASES, NUMBERS = list(seeded_cases()), seeded_numbers()
+def seeded_scenes():
+    """Matrices of 3 to 40 classes, with empty cells and classes, under edits, costs and a focus."""
+    rng = np.random.default_rng(2)
+    degenerate = [np.zeros((3, 3)), 5 * np.eye(3), np.diag([4, 0, 0]), np.tile([3, 0, 0], (3, 1))]
+    for case in range(120):
+        size = int(rng.choice([3, 4, 7, 40], p=[0.4, 0.3, 0.25, 0.05]))
+        counts = rng.integers(0, rng.choice([2, 9, 10**6]), (size, size)) * (
+            rng.random((size, size)) < rng.random() + 0.3
+        )
+        counts = degenerate[case] if case < len(degenerate) else counts * (0.37 if case % 10 == 0 else 1)
+        scene = view_of(ew.ConfusionMatrix(counts)).focus.scene
+        settings = {"class_costs": {"0 1": 2.5, "2 2": -1.0}, "order": [None, "labels", "confusion"][case % 3]}
+        if case % 4 == 3 and case > 3:
+            classes = [(0, "renamed"), *((each, each) for each in range(2, size)), (size, "added")]
+            settings["edit"] = {"model": 0, "classes": classes, "cells": {f"{size} 0": 3, "0 2": 11}}
+        if case % 5 == 4:
+            settings["focus"] = ["2", "0"]
+        yield replace(scene, settings=scene.settings | settings)
+
+
+CASES, NUMBERS, SCENES = list(seeded_cases()), seeded_numbers(), list(seeded_scenes())
+CLASS_TABLES = [
+    ClassTable(0, "overall", (*WHOLE_MATRIX, "f1", "precision")),
+    ClassTable(0, "classes", ("precision", "recall", "specificity", "f1", "lr_positive")),
+    ClassTable(0, "pairs"),
+    ClassTable(0, "cost"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +101,7 @@ def browser(tmp_path_factory):
         for counts, p, why, ids in CASES
     ]
     asked = {"metrics": [m._to_json() for m in ALL_METRICS], "cases": cases, "numbers": list(map(json.dumps, NUMBERS))}
+    asked["classes"] = [(each.subject.to_wire(each.start), each.settings, to_wire(CLASS_TABLES)) for each in SCENES]
     text = json.dumps(asked, allow_nan=False)
     return json.loads(
         subprocess.run([node, script], input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
@@ -87,6 +120,20 @@ def test_values_intervals_and_sentences(browser):
             assert np.allclose(np.array(theirs["numbers"], float), numbers, rtol=1e-9, atol=1e-13, equal_nan=True), case
             digits = [fmt.format_metric(ours.value), fmt.format_range(ours.low, ours.high)]
             assert theirs["words"] == [*digits, ours.method, ours.note, wording.sentence(metric, cm)], case
+
+
+def leaves(tree):
+    if isinstance(tree, dict):
+        return [leaf for key in sorted(tree.keys() - {"type"}) for leaf in leaves(tree[key])]
+    return [leaf for part in tree for leaf in leaves(part)] if isinstance(tree, list) else [tree]
+
+
+def test_tables_of_many_classes(browser):
+    for scene, answer in zip(SCENES, browser["classes"], strict=True):
+        assert answer["warning"] == wording.baseline_warning(scene.matrix(0))
+        for block, theirs in zip(CLASS_TABLES, answer["tables"], strict=True):
+            ours = leaves(to_wire(class_table(block, scene)))
+            assert leaves(theirs) == pytest.approx(ours, rel=1e-9, abs=1e-12), scene.matrix(0)
 
 
 def test_printed_digits(browser):

@@ -34,7 +34,7 @@ def _figure(each: ClassCurve) -> Text:
     auc = each.evaluation.auc_interval()
     span = format_range(auc.low, auc.high)
     return Text(
-        label=f"{shorten(each.name, 16)} AUC {format_metric(auc.value)}", detail=span and f"({span})", color=each.color
+        label=f"{shorten(each.name, 16)}: AUC {format_metric(auc.value)}", detail=span and f"({span})", color=each.color
     )
 
 

@@ -33,12 +33,12 @@ def overall(focus: Focus, model: Model) -> Block:
     return ClassTable(model.index, "overall", tuple(key for key in focus.keys if key in WHOLE_MATRIX) or OVERALL)
 
 
-def class_matrix(model: Model, *beside: Block) -> Block:
+def class_matrix(model: Model) -> Block:
     """The matrix, beside its miniature if it has one."""
     grid = ClassMatrix(model.index, lists_rows=model.has_rows)
     if MOST_SHOWN < len(model.result.labels) <= MOST_MAPPED:
-        return Stack((Row((grid, ClassMap(model.index)), (_grid_width(model), 340)), *beside))
-    return Row((grid, *beside), (_grid_width(model), 400)) if beside else grid
+        return Row((grid, ClassMap(model.index)), (_grid_width(model), 340))
+    return grid
 
 
 def against_rest(focus: Focus, model: Model) -> Block:
@@ -85,7 +85,7 @@ def rows(focus: Focus) -> Block:
 def differences(focus: Focus) -> Block:
     """Two models' differences overall, and class by class."""
     parts = Query("paired", focus.indices), Query("paired_classes", focus.indices, _IN_FOCUS)
-    return NeedsRows(focus.indices, Row(parts, (440, 440)))
+    return NeedsRows(focus.indices, Row(parts, (400, 440)))
 
 
 def _tabs(focus: Focus, *first: Tab) -> Tabs:
@@ -115,14 +115,19 @@ def _card(focus: Focus, *body: Block) -> Card:
 def classes_card(focus: Focus, findings: list[Block], two: Card | None = None) -> Card:
     """One model's matrix and metrics over tabs. While it has two classes, it is `two`, or a plain 2×2 view."""
     model = focus.first
-    tables = ClassTable(model.index, "classes", per_class_keys(focus)), ClassTable(model.index, "pairs")
+    matrix, metrics = class_matrix(model), overall(focus, model)
+    by_class, pairs = ClassTable(model.index, "classes", per_class_keys(focus)), ClassTable(model.index, "pairs")
+    if len(model.result.labels) <= USUAL_FOCUS:
+        matrix, tables = Row((matrix, metrics), (_grid_width(model), 400)), Row((by_class, pairs), (440, 300))
+    else:  # The matrix needs the whole width, and what a click on it opens should lie right under it.
+        tables = Row((Stack((metrics, pairs)), by_class), (420, 420))
     tabs = _tabs(
         focus,
-        Tab("classes", "Classes", Row(tables, (440, 300))),
+        Tab("classes", "Classes", tables),
         Tab("one_vs_rest", "One against the rest", against_rest(focus, model)),
     )
     plain = Row((Matrix(model.index, resizable=True), Metrics(model.index, focus.keys or USUAL_METRICS)), (350, 400))
-    many = _card(focus, *findings, class_matrix(model, overall(focus, model)), tabs)
+    many = _card(focus, *findings, matrix, tabs)
     own, other = (two, many) if two else (many, _card(focus, *findings, plain))
     return ResizableCard(own.title, own.subtitle, own.controls, own.children, model.index, other)
 

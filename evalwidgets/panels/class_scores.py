@@ -84,7 +84,7 @@ def least_cost(query: Query, scene: Scene) -> Block:
     figures = (
         ("Total cost", format_count(decision.cost)),
         ("Mean cost a row", format_metric(decision.cost / decision.matrix._many.margins.n)),
-        ("Saving", format_count(decision.saving) + share),
+        (f"Saving{share}", format_count(decision.saving)),
         ("Accuracy", format_metric(decision.matrix.metric("accuracy"))),
     )
-    return Stack((Note(repr(decision), tone="verdict"), Figures(figures)), "Deciding by least expected cost")
+    return Stack((Note(repr(decision), tone="verdict"), Figures(figures)))

@@ -1,6 +1,7 @@
 """The rows behind a cell of the matrix or a segment of the disagreement bar, a page at a time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -85,8 +86,8 @@ def frame_table(title: str, frame: pd.DataFrame) -> Table:
     return Table(title, (Column(shorten(frame.index.name or "Row"), "left"), *columns), tuple(rows))
 
 
-def _paged(scene: Scene, selection: Selection, heading: str, page: int, *, turns: bool = True) -> list[Block]:
-    """One page of some rows, under their count and, if it `turns`, the buttons for the other pages."""
+def _paged(scene: Scene, selection: Selection, heading: str, page: int) -> tuple[Note, tuple[Block, ...]]:
+    """One page of some rows, after a note with their count and the buttons for the other pages."""
     part, indices = selection["part"], selection["models"]
     result, arguments, options = _source(scene, selection)
     total, frame = result._page(*arguments, **options, start=page * PAGE_SIZE, size=PAGE_SIZE)
@@ -94,7 +95,7 @@ def _paged(scene: Scene, selection: Selection, heading: str, page: int, *, turns
         page = max(total - 1, 0) // PAGE_SIZE
         _, frame = result._page(*arguments, **options, start=page * PAGE_SIZE, size=PAGE_SIZE)
     if not total:
-        return [Note("no rows.", f"{heading}:")]
+        return Note("no rows.", f"{heading}:"), ()
     first, last = page * PAGE_SIZE + 1, page * PAGE_SIZE + len(frame)
     models = [scene.subject.models[index] for index in indices]
     ranked = any(model.scored for model in models) or (len(models) == 1 and models[0].scores is not None)
@@ -107,19 +108,22 @@ def _paged(scene: Scene, selection: Selection, heading: str, page: int, *, turns
         Button("Previous", listing(part, indices, page - 1) if page else {}),
         Button("Next", listing(part, indices, page + 1) if last < total else {}),
     )
-    return [Note(place, f"{heading}:", action=Toolbar(pager) if turns else None), frame_table(heading, frame)]
+    return Note(place, f"{heading}:", action=Toolbar(pager)), (frame_table(heading, frame),)
 
 
 def _cell_beside_correct(scene: Scene, selection: Selection, owner: str) -> Block:
     """A cell of errors, beside the rows of the same class that were predicted rightly."""
     actual, predicted = selected_cell(scene, selection)
     page, heading = selection["page"], f"Actually {shorten(actual)}, predicted "
-    chosen = Stack(tuple(_paged(scene, selection, f"{heading}{shorten(predicted)}{owner}", page)))
+    note, table = _paged(scene, selection, f"{heading}{shorten(predicted)}{owner}", page)
     if actual == predicted:
-        return chosen
+        return Stack((note, *table))
     own = scene.subject.result.labels.index(actual)
-    right: Selection = {**selection, "part": cell_key(own, own)}
-    return Row((chosen, Stack(tuple(_paged(scene, right, f"{heading}rightly", page, turns=False)))), (400, 400))
+    right_note, right_table = _paged(scene, {**selection, "part": cell_key(own, own)}, f"{heading}rightly", page)
+    sides = Stack((replace(note, action=None), *table)), Stack((replace(right_note, action=None), *right_table))
+    return Stack(
+        (Note("The errors, beside correct rows of the same class.", action=note.action), Row(sides, (400, 400)))
+    )
 
 
 def rows_page(query: Query, scene: Scene) -> Block:
@@ -133,4 +137,5 @@ def rows_page(query: Query, scene: Scene) -> Block:
     names = parts_of(models)
     parts = Toolbar(tuple(Button(name, listing(key, indices), key == part) for key, name in names.items()))
     heading = names[part] + f" of {models[0].name}" * is_one_of_several
-    return Stack((parts, *_paged(scene, selection, heading, selection["page"])))
+    note, table = _paged(scene, selection, heading, selection["page"])
+    return Stack((parts, note, *table))

@@ -44,7 +44,7 @@ export function focusControls(classes: Classes, context: Context): { order: Chil
   const sets = Object.keys(ranked).map((name): [string, string] => [name, name]);
   const hide = (hiding: string) => focus(shown.filter((place) => place !== Number(hiding)));
   const subset = h(
-    "div",
+    "span",
     { class: "ew-toolbar" },
     h("span", { class: "ew-hint" }, `${shown.length} of ${formatCount(size)} classes`),
     menu("Focus on…", sets, (name) => focus(ranked[name]?.().slice(0, count) ?? []), context),

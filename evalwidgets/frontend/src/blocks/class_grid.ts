@@ -34,17 +34,24 @@ export function paint(tone: string, strength: number): string {
 export function classGrid(frame: Frame, { width }: Context): VNode {
   const { classes, places, totals, choose } = frame;
   const name = (place: number) => (place === OTHERS ? "others" : classes.name(place));
-  const longest = Math.max(...places.map((place) => textWidth(name(place), true)));
+  const widths = places.map((place) => textWidth(name(place), true));
+  const longest = Math.max(...widths);
   const side = Math.min(longest + 8, 130, 0.24 * width);
-  const room = width - side - 20 - (totals ? textWidth(totals.all) + 10 : 0);
-  const characters = Math.max(frame.characters, ...(totals?.columns.map((text) => text.length - 1) ?? []));
-  const across = Math.floor(clamp(room / places.length, Math.max(7 * characters + 6, 22), 120));
+  const own = places.filter((place) => place !== OTHERS).length;
+  const total = totals ? textWidth(totals.all) + 10 : 0;
+  const others = own < places.length ? Math.max(total, 44) : 0;
+  const room = width - side - 20 - total - others;
+  const characters = Math.max(
+    frame.characters,
+    ...(totals?.columns.slice(0, own).map((text) => text.length - 1) ?? []),
+  );
+  const across = Math.floor(clamp(room / own, Math.max(7 * characters + 6, 22), 120));
   const roomy = across >= ROOMY && places.length <= 8;
-  const upright = longest > across - 2 && across < 80;
-  const heading = (place: number, kind: string) => {
+  const upright = Math.max(...widths.slice(0, own)) > across - 2 && across < 80;
+  const heading = (place: number, kind: string, line: string) => {
     const attributes = { class: `ew-class ${kind}`, title: name(place) };
-    if (place === OTHERS) return h("span", { ...attributes, style: `color:${color("muted")}` }, name(place));
-    const style = `color:${color(classes.hue(place))}`;
+    if (place === OTHERS) return h("span", { ...attributes, style: `${line};color:${color("muted")}` }, name(place));
+    const style = `${line};color:${color(classes.hue(place))}`;
     if (!choose) return h("span", { ...attributes, style }, name(place));
     // The row's heading serves the keyboard for both.
     const reach = kind === "ew-actual" ? { "aria-label": `${name(place)} against the rest` } : { tabindex: -1 };
@@ -54,7 +61,7 @@ export function classGrid(frame: Frame, { width }: Context): VNode {
   const down = clamp(0.62 * across, 24, places.length <= 5 ? 60 : 40);
   const size = clamp(Math.min(down * 0.36, (1.45 * (across - 8)) / frame.characters), 11, 20);
   const sizes = `--ew-down:${Math.round(down)}px;--ew-gap:${roomy ? 3 : 1}px;--ew-digits:${size.toFixed(1)}px`;
-  const columns = `grid-template-columns:20px ${side}px repeat(${places.length},${across}px) auto`;
+  const columns = `grid-template-columns:20px ${side}px repeat(${own},${across}px) ${others ? `${others}px ` : ""}auto`;
   return h(
     "div",
     { class: "ew-scroll", tabindex: 0, role: "group", ...frame.attributes },
@@ -63,10 +70,9 @@ export function classGrid(frame: Frame, { width }: Context): VNode {
       { class: `ew-classes${roomy ? " ew-roomy" : ""}`, style: `${sizes};${columns}` },
       h("div", { class: "ew-axis", style: `grid-area:1/3/auto/span ${places.length}` }, "Predicted"),
       h("div", { class: "ew-axis ew-upright", style: `grid-area:3/1/span ${places.length}` }, "Actual"),
-      h("div", { class: "ew-line-start", style: "grid-row:2" }),
-      places.map((place) => heading(place, upright ? "ew-upright" : "ew-flat")),
+      places.map((place, index) => heading(place, upright ? "ew-upright" : "ew-flat", `grid-area:2/${index + 3}`)),
       places.map((row, index) => [
-        heading(row, "ew-actual"),
+        heading(row, "ew-actual", `grid-area:${index + 3}/2`),
         places.map((column) => frame.tile(row, column, roomy)),
         totals && margin(totals.rows[index], "ew-row-total"),
       ]),

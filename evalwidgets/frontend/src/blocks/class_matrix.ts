@@ -74,10 +74,11 @@ export function classMatrix({ model: index, compact, lists_rows }: Block<"ClassM
     return h(
       compact && list ? "button" : "div",
       {
-        class: `ew-cell${chosen ? " ew-outlined" : ""}${outside ? " ew-rest" : ""}${list ? " ew-lists" : ""}`,
+        class: `ew-cell${chosen ? " ew-outlined" : ""}${outside ? " ew-rest" : ""}${list ? " ew-lists" : real ? "" : " ew-others"}`,
         style,
         title: names && `${names}${formatCount(count)}${size ? `, ${formatPercent(count / size)} of the class` : ""}`,
-        onclick: list,
+        // A small tile is all box, so there a click on the box lists the rows too.
+        onclick: list && ((event: MouseEvent) => (roomy && event.target instanceof HTMLInputElement) || list()),
         onkeydown:
           list && ((event: KeyboardEvent) => event.key === "Enter" && !event.shiftKey && !model.edit && list()),
       },
@@ -90,7 +91,11 @@ export function classMatrix({ model: index, compact, lists_rows }: Block<"ClassM
       classes,
       places,
       tile,
-      characters: normalize ? 4 : Math.max(...part.counts.map((count) => formatCount(count).length)),
+      characters: normalize
+        ? 4
+        : Math.max(
+            ...shown.flatMap((row) => shown.map((column) => formatCount(classes.margins.at(row, column)).length)),
+          ),
       totals: { rows: part.rows.map(formatCount), columns: part.columns.map(formatCount), all: formatCount(part.n) },
       choose: compact ? undefined : (place) => store.set({ against_rest: classes.name(place), tab: "one_vs_rest" }),
       attributes: { "aria-label": `Confusion matrix of ${model.wire.name}`, onkeydown: !compact && edits.onkeydown },
@@ -104,9 +109,14 @@ export function classMatrix({ model: index, compact, lists_rows }: Block<"ClassM
     { class: "ew-stack" },
     grid,
     problemNote(problems.join(" ")),
-    h("div", { class: "ew-toolbar" }, sharesMenu(context), focus.order, button, !compact && edits.button),
-    focus.subset,
+    h("div", { class: "ew-toolbar" }, sharesMenu(context), focus.order, button, !compact && edits.button, focus.subset),
     panel,
+    !compact &&
+      h(
+        "div",
+        { class: "ew-toolbar ew-hint" },
+        `Click a class to set it against the rest${lists ? ", or a cell for its rows" : ""}.`,
+      ),
   );
 }
 

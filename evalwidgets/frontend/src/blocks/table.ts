@@ -45,7 +45,7 @@ function cell(item: Entry | Whisker, column: Column, first: boolean, { scene }: 
     first ? "th" : "td",
     {
       scope: first && "row",
-      class: `ew-${column.align}${item.bold ? " ew-strong" : ""}${held ? " ew-held" : ""}`,
+      class: `ew-${column.align === "track" ? "right" : column.align}${item.bold ? " ew-strong" : ""}${held ? " ew-held" : ""}`,
       style: `color:${color(item.color)}`,
     },
     changes && Object.keys(changes).length ? h("button", { onclick: () => scene.store.set(changes) }, text) : text,
