@@ -1,3 +1,6 @@
+import os
+
+import ipywidgets
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pytest
@@ -8,6 +11,9 @@ mpl.use("Agg")
 # Doctests are beyond the reach of the fixture below, and leave their figures open.
 mpl.rcParams["figure.max_open_warning"] = 0
 
+# A slow machine would draw a progress bar, which a notebook's stored output does not have.
+os.environ["TQDM_DISABLE"] = "1"
+
 settings.register_profile(
     "quick", derandomize=True, max_examples=50, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -15,6 +21,7 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
-def _close_figures():
+def _close_figures_and_widgets():
     yield
     plt.close("all")
+    ipywidgets.Widget.close_all()

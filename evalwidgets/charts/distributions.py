@@ -49,11 +49,11 @@ def _class_labels(model: int, label: object, cells: tuple[str, str], corners: tu
     ]
 
 
-def distribution_chart(series: Series) -> Chart:
+def distribution_chart(series: Series, bins: ScoreBins | None = None) -> Chart:
     """A histogram of the positives' scores upwards, and of the negatives' downwards."""
     model, sweep = series.index, series.evaluation._sweep
     negative, positive = series.evaluation.labels
-    bins = score_bins(sweep)
+    bins = bins or score_bins(sweep)
     above, below = _bin_counts(sweep, bins, sweep.tp), _bin_counts(sweep, bins, sweep.fp)
     peaks = float(above["rows"].max()), float(below["rows"].max())
     apart = 0 < min(peaks) * _LOPSIDED < max(peaks)

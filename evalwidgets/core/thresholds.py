@@ -51,20 +51,27 @@ def _in_prose(metric: Metric) -> str:
     return label.lower() if label[1:].islower() and "’" not in label else label
 
 
-class _Limit(NamedTuple):
+class Limit(NamedTuple):
+    """A bound that a metric must keep."""
+
     metric: Metric
     value: float
     sign: int  # 1 for at least, −1 for at most
+
+    def holds(self, values: Any) -> Any:
+        """Which values keep it. An undefined one does not."""
+        return self.sign * (values - self.value) >= -_ROUNDING * abs(self.value)
 
     def __str__(self) -> str:
         return f"{self.metric.key} at {'least' if self.sign > 0 else 'most'} {self.value:g}"
 
 
-def _read_limits(argument: str, limits: Limits, sign: int) -> list[_Limit]:
+def read_limits(argument: str, limits: Limits, sign: int) -> list[Limit]:
+    """The limits in `at_least` (sign 1) or `at_most` (sign −1)."""
     if not isinstance(limits, Mapping | None):
         raise InputError(f"{argument} must map metrics to limits, as in {{'specificity': 0.9}}, but is {limits!r}.")
     return [
-        _Limit(find_metric(name), number(f"{argument}[{name!r}]", value), sign)
+        Limit(find_metric(name), number(f"{argument}[{name!r}]", value), sign)
         for name, value in (limits or {}).items()
     ]
 
@@ -74,7 +81,7 @@ class Goal:
     """What makes one threshold better than another, and which are allowed."""
 
     objective: Metric | RowCosts
-    limits: tuple[_Limit, ...] = ()
+    limits: tuple[Limit, ...] = ()
     prevalence: float | None = None
 
     @classmethod
@@ -88,7 +95,7 @@ class Goal:
         rows: LabelRows,
     ) -> Self:
         """A goal from the user's options."""
-        limits = (*_read_limits("at_least", at_least, 1), *_read_limits("at_most", at_most, -1))
+        limits = (*read_limits("at_least", at_least, 1), *read_limits("at_most", at_most, -1))
         if isinstance(objective, Costs):
             if params:
                 raise InputError(f"There is no option {listing(params)}. Only a metric takes parameters.")
@@ -114,8 +121,8 @@ class Goal:
         else:
             merit = self.objective._compute(*cells) * (1 if self.objective.greater_is_better else -1)
         allowed = ~np.isnan(merit)
-        for metric, value, sign in self.limits:
-            allowed &= sign * (metric._compute(*cells) - value) >= -_ROUNDING * abs(value)
+        for limit in self.limits:
+            allowed &= limit.holds(limit.metric._compute(*cells))
         if not allowed.any():
             return None
         best, worst = merit.max(where=allowed, initial=-np.inf), merit.min(where=allowed, initial=np.inf)
