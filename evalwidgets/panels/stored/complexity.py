@@ -68,8 +68,9 @@ def overfitting(result: ValidationCurve) -> Story:
     marks: list[Mark] = [
         Point(x=float(k), y=heights[k], color=_VALIDATION, hollow=True, label=text) for k, text in picks.items()
     ]
-    ticks = [format_count(result._leaves[place]) for place in order] if result._leaves else list(map(_brief, values))
-    label = f"Leaves left by {result.param_name}" if result._leaves else result.param_name
+    by_leaves = result.param_name.endswith("ccp_alpha") and bool(result._leaves)  # Its own values say little.
+    ticks = [format_count(result._leaves[place]) for place in order] if by_leaves else list(map(_brief, values))
+    label = f"Leaves left by {result.param_name}" if by_leaves else result.param_name
     x = stop_axis(label + " (simpler to more complex)" * bool(result._order), ticks)
     title = f"Training and validation against {result.param_name}"
     chart = trace_chart(

@@ -10,7 +10,9 @@ import pandas as pd
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.metrics import METRICS
+from evalwidgets.panels import class_twins
 from evalwidgets.panels.blocks import Block, Card, Matrix, Note, Stack
+from evalwidgets.panels.class_blocks import ClassMatrix
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
 from evalwidgets.panels.subject import Subject
@@ -43,9 +45,10 @@ def still_matrix(matrix: ConfusionMatrix) -> Block:
         )
     subject = Subject(matrix)
     start = subject.start({})
-    return matrix_grid(
-        Matrix(0, compact=True), Scene(subject, start, cast(Settings, {**start, **DEFAULT_DISPLAY}), METRICS)
-    )
+    scene = Scene(subject, start, cast(Settings, {**start, **DEFAULT_DISPLAY}), METRICS)
+    if len(matrix.labels) == 2:
+        return matrix_grid(Matrix(0, compact=True), scene)
+    return class_twins.matrix_grid(ClassMatrix(0, compact=True), scene)
 
 
 def remarks(notes: Iterable[str]) -> Stack:

@@ -1,0 +1,81 @@
+import pytest
+from playwright.sync_api import expect
+
+SET_UP = """
+import evalwidgets as ew
+from sklearn.datasets import make_moons
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+X, y = make_moons(120, noise=0.3, random_state=0)
+tree = DecisionTreeClassifier(random_state=0)
+"""
+
+
+def show(lab, result):
+    return lab.run(f"{SET_UP}widget = ew.explore({result})\nwidget")
+
+
+def counts_on_page(view):
+    return [int(text) for text in view.locator(".ew-count").all_inner_texts()]
+
+
+def drag_to_edge(lab, view, chart, share):
+    marker, box = view.get_by_role("slider"), view.get_by_role("group", name=chart).bounding_box()
+    marker.hover()
+    lab.page.mouse.down()
+    lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + 40, steps=3)
+    lab.page.mouse.up()
+
+
+def test_holdout_shows_both_sides_and_names_the_gap(lab):
+    view = show(lab, "ew.holdout(tree, X, y, test_size=0.5)")
+    expect(view).to_contain_text("over-fits")
+    assert counts_on_page(view) == [30, 0, 0, 30, *lab.value("widget.matrix.counts.ravel()")]
+
+
+def test_a_fold_is_picked_by_menu_keyboard_or_python(lab):
+    view = show(lab, "ew.cross_validate(tree, X, y, cv=4)")
+    view.get_by_role("combobox", name="Fold").select_option(label="2")
+    view.get_by_role("slider").press("ArrowRight")
+    lab.wait_for("widget.fold", 3)
+    assert counts_on_page(view) == lab.value("widget.result.fold_matrix(3).counts.ravel()")
+    lab.run("widget.fold = None")
+    expect(view).to_contain_text("pooled")
+    assert sum(counts_on_page(view)) == 120
+
+
+def test_dragging_the_complexity_repaints_the_regions_while_the_kernel_is_busy(lab):
+    view = show(lab, "ew.validation_curve(tree, X, y, param_name='max_depth', param_range=[1, 2, 4, 9], cv=3)")
+    regions = view.get_by_role("group", name="Decision regions")
+    drag_to_edge(lab, view, "Training and validation", 0.98)
+    lab.wait_for("widget.value", 9)
+    deep = regions.inner_html()
+    lab.start("import time; time.sleep(60)")
+    drag_to_edge(lab, view, "Training and validation", 0.02)
+    expect(view.get_by_role("slider")).to_have_attribute("aria-valuetext", "1")
+    assert regions.inner_html() != deep
+
+
+@pytest.mark.parametrize(
+    ("result", "chart", "first"),
+    [
+        ("ew.learning_curve(tree, X, y, train_sizes=[10, 30, 80], cv=3)", "Learning curve", 10),
+        ("ew.bagging_curve(RandomForestClassifier(8), X, y, repeats=2)", "Bagging curve", 1),
+    ],
+)
+def test_a_growing_curve_is_dragged_to_its_start(lab, result, chart, first):
+    view = show(lab, result)
+    drag_to_edge(lab, view, chart, 0.02)
+    lab.wait_for("widget.value", first)
+    assert counts_on_page(view) == lab.value(f"widget.result.matrix({first}).counts.ravel()")
+
+
+def test_a_parameters_roc_marker_moves_between_its_values(lab):
+    weights = "[{0: 1, 1: weight} for weight in (0.05, 1, 20)]"
+    view = show(
+        lab,
+        f"ew.parameter_roc(tree.set_params(max_depth=2), X, y, param_name='class_weight', param_range={weights}, cv=3)",
+    )
+    drag_to_edge(lab, view, "ROC points", 0.9)
+    lab.wait_for("widget.value[1]", 20)
+    assert counts_on_page(view) == lab.value("widget.matrix.counts.ravel()")

@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris, make_moons
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import StratifiedKFold, TimeSeriesSplit, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import NearestCentroid
+from sklearn.tree import DecisionTreeClassifier
+
+import evalwidgets as ew
+
+X, Y = make_moons(120, noise=0.3, random_state=0)
+IRIS = load_iris(return_X_y=True)
+TREE = DecisionTreeClassifier(random_state=0)
+FOLDS = StratifiedKFold(4, shuffle=True, random_state=0)
+RIVALS = {"tree": TREE, "bayes": GaussianNB()}
+WEIGHTS = [{0: 1, 1: weight} for weight in (0.1, 1, 10)]
+
+
+def depths(X=X, y=Y):
+    return ew.validation_curve(TREE, X, y, param_name="max_depth", param_range=[1, 2, 8], cv=FOLDS)
+
+
+RESULTS = {
+    "holdout": (lambda: ew.holdout(TREE, X, Y), ew.HoldoutWidget, ["roc", "metrics"]),
+    "holdout of two": (lambda: ew.holdout(RIVALS, X, Y), ew.HoldoutWidget, ["metrics"]),
+    "holdout of three classes": (lambda: ew.holdout(TREE, *IRIS), ew.HoldoutWidget, ["metrics"]),
+    "folds": (lambda: ew.cross_validate(TREE, X, Y, cv=3), ew.CrossValidationWidget, ["roc", "scores", "folds"]),
+    "repeats": (lambda: ew.cross_validate(TREE, X, Y, cv=2, repeats=2), ew.CrossValidationWidget, ["scores"]),
+    "in time": (lambda: ew.cross_validate(TREE, X, Y, cv=TimeSeriesSplit(3)), ew.CrossValidationWidget, ["folds"]),
+    "labels": (lambda: ew.cross_validate(NearestCentroid(), X, Y, cv=3), ew.CrossValidationWidget, ["scores"]),
+    "one out": (
+        lambda: ew.cross_validate(NearestCentroid(), X[:20], Y[:20], cv="loo"),
+        ew.CrossValidationWidget,
+        ["metrics"],
+    ),
+    "folds of two": (lambda: ew.cross_validate(RIVALS, X, Y, cv=3), ew.CrossValidationWidget, ["roc"]),
+    "folds of three classes": (lambda: ew.cross_validate(TREE, *IRIS, cv=3), ew.CrossValidationWidget, ["roc"]),
+    "depth": (depths, ew.OverfittingWidget, ["curve", "regions"]),
+    "depth of three classes": (lambda: depths(IRIS[0][:, 2:], IRIS[1]), ew.OverfittingWidget, ["regions"]),
+    "learning": (lambda: ew.learning_curve(TREE, X, Y, cv=3), ew.LearningCurveWidget, ["curve"]),
+    "bagging": (lambda: ew.bagging_curve(RandomForestClassifier(6), X, Y, repeats=2), ew.BaggingWidget, ["regions"]),
+    "weights": (
+        lambda: ew.parameter_roc(TREE, X, Y, param_name="class_weight", param_range=WEIGHTS, cv=3),
+        ew.ParameterROCWidget,
+        ["roc"],
+    ),
+}
+
+
+@pytest.mark.filterwarnings("ignore:The AUC of leave-one-out")
+@pytest.mark.parametrize("case", RESULTS)
+def test_every_result_has_a_widget_a_picture_and_its_figures(case):
+    make, fitting, kinds = RESULTS[case]
+    result = make()
+    widget = ew.explore(result)
+    data, _ = widget._repr_mimebundle_()
+    assert isinstance(widget, fitting)
+    assert data["image/png"].startswith(b"\x89PNG")
+    assert "Total" in data["text/plain"]
+    for kind in kinds:
+        assert ew.plot(result, kind).get_children()
+        assert not widget.to_frame(kind).empty
+    widget.close()
+
+
+def test_a_fold_has_scikit_learns_matrix():
+    widget = ew.CrossValidationWidget(ew.cross_validate(TREE, X, Y, cv=FOLDS))
+    predicted, tested = cross_val_predict(TREE, X, Y, cv=FOLDS), list(FOLDS.split(X, Y))[2][1]
+    assert widget.matrix.counts.tolist() == confusion_matrix(Y, predicted).tolist()
+    follower = ew.CrossValidationWidget(link=widget)
+    widget.fold = 3
+    assert follower.matrix.counts.tolist() == confusion_matrix(Y[tested], predicted[tested]).tolist()
+    assert "Matrix of fold 3" in repr(widget)
+
+
+def test_moving_the_marker_never_refits(monkeypatch):
+    stump = confusion_matrix(Y, cross_val_predict(DecisionTreeClassifier(max_depth=1), X, Y, cv=FOLDS))
+    widget = ew.OverfittingWidget(depths())
+    monkeypatch.setattr(DecisionTreeClassifier, "fit", None)
+    widget.value = 1
+    assert widget.matrix.counts.tolist() == stump.tolist()
+    with pytest.raises(ew.InputError, match="8"):
+        widget.value = 5
+
+
+def test_the_regions_figure_paints_what_the_model_predicts():
+    widget = ew.OverfittingWidget(depths())
+    widget.value = 2
+    model = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, Y)
+    _, positive = (patch.get_path() for patch in ew.plot(widget, "regions").patches)
+    assert np.mean(positive.contains_points(X) == model.predict(X)) > 0.97
+
+
+def test_a_widget_names_the_right_one_for_another_result():
+    result = ew.holdout(TREE, X, Y)
+    with pytest.raises(ew.InputError, match="explore"):
+        ew.BaggingWidget(result)
+    with pytest.raises(ew.InputError, match="validation"):
+        ew.ROCWidget(result)
