@@ -119,6 +119,7 @@ class Model:
             "columns": list(points),
             "values": np.array(list(points.values()), "<f8").tobytes(),
             "complete": len(self.sent) == len(self.result._sweep),
+            "whole_hull": bool(points["hull"].sum() == len(self.result._sweep.hull())),
             "greater_is_positive": self.result.greater_is_positive,
             "precision": np.finfo(dtype if dtype.kind == "f" else np.float64).nmant + 1,
         }

@@ -8,6 +8,7 @@ export interface SweepWire {
   values: DataView | string;
   /** Whether every threshold is here, and not a subset. */
   complete: boolean;
+  whole_hull: boolean;
   greater_is_positive: boolean;
   /** Bits in the scores' significand: 24 for float32. */
   precision: number;

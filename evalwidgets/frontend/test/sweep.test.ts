@@ -10,6 +10,7 @@ function wireOf(scores: number[], { precision = 53, greater = true } = {}): Swee
     columns: ["threshold", "beyond", "tp"],
     values: new DataView(values.buffer),
     complete: true,
+    whole_hull: true,
     greater_is_positive: greater,
     precision,
   };

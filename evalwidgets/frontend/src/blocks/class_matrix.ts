@@ -32,7 +32,7 @@ export function classMatrix({ model: index, compact, lists_rows }: Block<"ClassM
   const places = [...shown, OTHERS].slice(0, part.size);
   const normalize = store.get("normalize");
   const edits = editor(model, context);
-  const lists = lists_rows && !model.edit;
+  const lists = lists_rows && !model.edit && context.scene.store.ask !== undefined;
   const selection = store.get("tab") === "rows" && lists ? store.get("selection") : null;
   const crossed = store.get("tab") === "one_vs_rest" ? classes.chosen : null;
   const problems: string[] = [];

@@ -103,7 +103,7 @@ const pairs: Build = ({ model }, scene, classes) => {
   const rows = errors.map(([row, predicted, count]) => {
     const changes = {
       ...classes.revealing(row, predicted),
-      ...(wire.has_rows && !edit && classes.listing(row, predicted)),
+      ...(wire.has_rows && !edit && scene.store.ask && classes.listing(row, predicted)),
     };
     return [
       entry(`${classes.name(row)} → ${classes.name(predicted)}`, "ink", false, changes),

@@ -4,6 +4,8 @@ import { stepThreshold } from "../chart/tracks";
 import type { Context } from "../context";
 import { type Block, fromWire } from "../description";
 import { type Child, h, type VNode } from "../dom";
+import { mayBeMissed } from "../goals";
+import { formatCount } from "../metrics/format";
 import { type Metric, metricValue } from "../metrics/matrix";
 import type { Model } from "../model";
 import { least, type OperatingPoint, type Sweep } from "../sweep";
@@ -80,17 +82,19 @@ export function thresholdBox({ model: index, label }: Block<"ThresholdBox">, con
     },
     context,
   );
+  const tuning = scene.store.get("tuned")[index];
+  const goal = !scene.store.ask && tuning && fromWire(tuning.threshold) === model.threshold && tuning.goal;
+  const status = (text: string) => h("div", { class: "ew-hint", role: "status" }, text);
   return h(
     "div",
     { class: "ew-field" },
     h("label", {}, h("span", {}, label), input),
     problemNote(problem),
     snapped.to === model.threshold &&
-      h(
-        "div",
-        { class: "ew-hint", role: "status" },
-        `Moved from ${snapped.from} to a threshold that this report has exact counts for.`,
-      ),
+      status(`Moved from ${snapped.from} to a threshold that this report has exact counts for.`),
+    goal &&
+      mayBeMissed(model, goal, scene) &&
+      status(`Approximate: the best of the ${formatCount(sweep.points.length)} thresholds that this report holds.`),
   );
 }
 
