@@ -133,7 +133,8 @@ def test_tables_of_many_classes(browser):
         assert answer["warning"] == wording.baseline_warning(scene.matrix(0))
         for block, theirs in zip(CLASS_TABLES, answer["tables"], strict=True):
             ours = leaves(to_wire(class_table(block, scene)))
-            assert leaves(theirs) == pytest.approx(ours, rel=1e-9, abs=1e-12), scene.matrix(0)
+            near = [pytest.approx(leaf, rel=1e-9, abs=1e-12) if isinstance(leaf, float) else leaf for leaf in ours]
+            assert leaves(theirs) == near, scene.matrix(0)
 
 
 def test_printed_digits(browser):

@@ -120,7 +120,7 @@ def classes_card(focus: Focus, findings: list[Block], two: Card | None = None) -
     if len(model.result.labels) <= USUAL_FOCUS:
         matrix, tables = Row((matrix, metrics), (_grid_width(model), 400)), Row((by_class, pairs), (440, 300))
     else:  # The matrix needs the whole width, and what a click on it opens should lie right under it.
-        tables = Row((Stack((metrics, pairs)), by_class), (420, 420))
+        tables = Row((Stack((metrics, pairs)), by_class), (400, 480))
     tabs = _tabs(
         focus,
         Tab("classes", "Classes", tables),

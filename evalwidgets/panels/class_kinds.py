@@ -30,7 +30,8 @@ def _curves(_focus: Focus, model: Model) -> pd.DataFrame:
 
 def _cell_costs(focus: Focus, model: Model) -> pd.DataFrame:
     classes = focus.scene.classes(model.index)
-    return classes.matrix.to_frame() * classes.costs(focus.scene.settings["class_costs"])
+    costs: pd.DataFrame = classes.matrix.to_frame() * classes.costs(focus.scene.settings["class_costs"])
+    return costs
 
 
 _METRICS = each(lambda focus, m: focus.scene.matrix(m.index).metrics(*(focus.scene.metrics[k] for k in focus.keys)))

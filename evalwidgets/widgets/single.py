@@ -42,7 +42,11 @@ class ModelWidget(DecisionWidget):
             if not self._is_resizable:
                 raise InputError(f"counts must be [[TN, FP], [FN, TP]], but has {len(matrix.labels)} classes.")
             labels = None if matrix.labels == tuple(range(len(matrix.labels))) else matrix.labels
-        self._edit(np.asarray(matrix.counts, np.float64), labels)
+        table, current = np.asarray(matrix.counts, np.float64), self._labels()
+        if labels and set(labels) == set(current):  # The same classes in another order keep their places and costs.
+            places = [labels.index(label) for label in current]
+            table, labels = table[np.ix_(places, places)], None
+        self._edit(table, labels)
 
     @property
     def _is_resizable(self) -> bool:

@@ -55,6 +55,12 @@ def test_costs_stay_with_their_classes_when_the_page_removes_one():
     assert widget.costs == [[0, 10, 1], [1, 0, 1], [1, 1, 0]]
 
 
+def test_a_headed_table_of_counts_is_matched_by_name():
+    widget = ew.ConfusionMatrixWidget(labels=PETS, costs=COSTS)
+    widget.counts = pd.DataFrame(COUNTS, PETS, PETS).iloc[::-1]
+    assert (widget.labels, widget.counts, widget.costs) == (PETS, COUNTS, COSTS)
+
+
 def test_rows_of_a_cell_for_two_classes_and_for_more():
     board = ew.explore(Y, P)
     board.selection = (0, 1)

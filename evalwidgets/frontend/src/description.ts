@@ -195,7 +195,7 @@ interface Blocks {
   Grid: {
     row_headings: string[];
     column_headings: string[];
-    tiles: { text: string; caption: string; color: string }[][];
+    tiles: { text: string; caption: string; color: string; strength: number }[][];
     row_totals: string[];
     column_totals: string[];
     total: string;

@@ -52,6 +52,6 @@ class StoredSubject(Subject):
         """Nothing here is priced."""
         return {}
 
-    def start(self, chosen: Mapping[Model, Any], costs: Costs | None = None) -> Shared:
+    def start(self, chosen: Mapping[Model, Any], costs: object = None) -> Shared:
         """The settings, with the story's own first choice."""
         return {**super().start(chosen, costs), "choice": self.story.start}

@@ -59,7 +59,7 @@ export function classGrid(frame: Frame, { width }: Context): VNode {
   };
   const margin = (text: string | undefined, kind = "") => h("div", { class: `ew-margin ${kind}` }, text);
   const down = clamp(0.62 * across, 24, places.length <= 5 ? 60 : 40);
-  const size = clamp(Math.min(down * 0.36, (1.45 * (across - 8)) / frame.characters), 11, 20);
+  const size = clamp(Math.min(down * 0.36, (1.35 * (across - 8)) / frame.characters), 11, 20);
   const sizes = `--ew-down:${Math.round(down)}px;--ew-gap:${roomy ? 3 : 1}px;--ew-digits:${size.toFixed(1)}px`;
   const columns = `grid-template-columns:20px ${side}px repeat(${own},${across}px) ${others ? `${others}px ` : ""}auto`;
   return h(

@@ -1,18 +1,8 @@
 /** A matrix that Python has already laid out, such as one fold's. */
 
-import { color } from "../context";
 import type { Block } from "../description";
 import { type Child, h } from "../dom";
-
-/** A palette colour changes with the theme; a literal one does not, and nor may the text on it. */
-function paint(tone: string): string {
-  if (!tone.startsWith("#")) {
-    const pale = tone.endsWith("-pale") || ["grid", "tint", "paper"].includes(tone);
-    return `background:${color(tone)};color:${color(pale ? "ink" : "paper")}`;
-  }
-  const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) => Number.parseInt(tone.slice(at, at + 2), 16));
-  return `background:${tone};color:${0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "#1d2530" : "#fff"}`;
-}
+import { paint } from "./class_grid";
 
 export function grid(block: Block<"Grid">): Child {
   const margin = (text: string | undefined) => h("div", { class: "ew-margin" }, text);
@@ -31,7 +21,7 @@ export function grid(block: Block<"Grid">): Child {
         tiles.map((tile) =>
           h(
             "div",
-            { class: "ew-tile", style: paint(tile.color) },
+            { class: "ew-tile", style: paint(tile.color, tile.strength) },
             h("span", { class: "ew-count" }, tile.text),
             tile.caption && h("span", { class: "ew-caption" }, tile.caption),
           ),
