@@ -79,7 +79,8 @@ def cost_grid(block: CostMatrix, scene: Scene) -> Block:
     """The costs among the classes in focus."""
     classes, shown = scene.classes(block.model), scene.shown(block.model)
     costs = classes.costs(scene.settings["class_costs"])[np.ix_(shown, shown)]
-    dearest = abs(costs).max()
+    # Where all errors cost about the same, none should stand out.
+    dearest = max(abs(costs).max(), 10 * abs(costs[costs != 0]).min(initial=math.inf))
 
     def tile(cost: float) -> Tile:
         hue = "positive" if cost > 0 else "negative" if cost else "grid"

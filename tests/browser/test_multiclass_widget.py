@@ -1,10 +1,12 @@
 """More than two classes in JupyterLab."""
 
 import re
+from itertools import product
 
+import pytest
 from playwright.sync_api import expect
 
-from browser.gestures import busy_kernel, button, cell, enter, layout_faults, show
+from browser.gestures import busy_kernel, button, cell, centre, enter, layout_faults, show
 
 PETS = """import evalwidgets as ew
 matrix = ew.ConfusionMatrixWidget([[12, 3, 0], [2, 10, 1], [0, 0, 14]], labels=['cat', 'dog', '<b>rat']); matrix"""
@@ -38,6 +40,14 @@ def test_typing_moves_every_figure_without_python(lab):
     assert not layout_faults(matrix)
     button(matrix, "Reset").click()
     lab.wait_for("matrix.edited", False)
+
+
+def test_each_count_stands_under_its_prediction_and_beside_its_class(lab):
+    matrix = show(lab, PETS).get_by_role("group", name="Confusion matrix of")
+    for actual, predicted in product(["cat", "dog", "<b>rat"], repeat=2):
+        x, _ = centre(matrix.get_by_role("button", name=predicted, exact=True))
+        _, y = centre(button(matrix, f"{actual} against the rest"))
+        assert centre(box(matrix, actual, predicted)) == pytest.approx((x, y), abs=4)
 
 
 def test_classes_are_added_renamed_and_removed(lab):

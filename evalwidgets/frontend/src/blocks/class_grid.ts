@@ -4,7 +4,7 @@ import { textWidth } from "../chart/labels";
 import { clamp } from "../chart/scales";
 import type { Classes } from "../classes";
 import { type Context, color } from "../context";
-import { type Attributes, h, type VNode } from "../dom";
+import { type Attributes, type Child, h, type VNode } from "../dom";
 
 const ROOMY = 56;
 export const EMPTY = 0.45;
@@ -27,9 +27,13 @@ export interface Frame {
 export const pale = (share: number) => 0.12 + 0.45 * Math.sqrt(share);
 
 export function paint(tone: string, strength: number): string {
-  const ink = tone === "grid" ? (strength < 1 ? "faint" : "ink") : strength < 1 ? "ink" : "paper";
+  const light = strength < 1 || tone.endsWith("-pale");
+  const ink = tone === "grid" ? (light ? "faint" : "ink") : light ? "ink" : "paper";
   return `background:color-mix(in srgb,${color(tone)} ${(100 * strength).toFixed(1)}%,transparent);color:${color(ink)}`;
 }
+
+const line = (row: number, ...children: Child[]) =>
+  h("div", { class: "ew-class-line", style: `grid-row:${row}` }, children);
 
 export function classGrid(frame: Frame, { width }: Context): VNode {
   const { classes, places, totals, choose } = frame;
@@ -48,10 +52,10 @@ export function classGrid(frame: Frame, { width }: Context): VNode {
   const across = Math.floor(clamp(room / own, Math.max(7 * characters + 6, 22), 120));
   const roomy = across >= ROOMY && places.length <= 8;
   const upright = Math.max(...widths.slice(0, own)) > across - 2 && across < 80;
-  const heading = (place: number, kind: string, line: string) => {
+  const heading = (place: number, kind: string) => {
     const attributes = { class: `ew-class ${kind}`, title: name(place) };
-    if (place === OTHERS) return h("span", { ...attributes, style: `${line};color:${color("muted")}` }, name(place));
-    const style = `${line};color:${color(classes.hue(place))}`;
+    if (place === OTHERS) return h("span", { ...attributes, style: `color:${color("muted")}` }, name(place));
+    const style = `color:${color(classes.hue(place))}`;
     if (!choose) return h("span", { ...attributes, style }, name(place));
     // The row's heading serves the keyboard for both.
     const reach = kind === "ew-actual" ? { "aria-label": `${name(place)} against the rest` } : { tabindex: -1 };
@@ -70,17 +74,26 @@ export function classGrid(frame: Frame, { width }: Context): VNode {
       { class: `ew-classes${roomy ? " ew-roomy" : ""}`, style: `${sizes};${columns}` },
       h("div", { class: "ew-axis", style: `grid-area:1/3/auto/span ${places.length}` }, "Predicted"),
       h("div", { class: "ew-axis ew-upright", style: `grid-area:3/1/span ${places.length}` }, "Actual"),
-      places.map((place, index) => heading(place, upright ? "ew-upright" : "ew-flat", `grid-area:2/${index + 3}`)),
-      places.map((row, index) => [
-        heading(row, "ew-actual", `grid-area:${index + 3}/2`),
-        places.map((column) => frame.tile(row, column, roomy)),
-        totals && margin(totals.rows[index], "ew-row-total"),
-      ]),
-      totals && [
-        h("div", { class: "ew-line-start" }),
-        totals.columns.map((text) => margin(text)),
-        margin(totals.all, "ew-row-total"),
-      ],
+      line(
+        2,
+        h("div"),
+        places.map((place) => heading(place, upright ? "ew-upright" : "ew-flat")),
+      ),
+      places.map((row, index) =>
+        line(
+          index + 3,
+          heading(row, "ew-actual"),
+          places.map((column) => frame.tile(row, column, roomy)),
+          totals && margin(totals.rows[index], "ew-row-total"),
+        ),
+      ),
+      totals &&
+        line(
+          places.length + 3,
+          h("div"),
+          totals.columns.map((text) => margin(text)),
+          margin(totals.all, "ew-row-total"),
+        ),
     ),
   );
 }

@@ -92,7 +92,7 @@ export function classMatrix({ model: index, compact, lists_rows }: Block<"ClassM
       places,
       tile,
       characters: normalize
-        ? 4
+        ? 5
         : Math.max(
             ...shown.flatMap((row) => shown.map((column) => formatCount(classes.margins.at(row, column)).length)),
           ),
@@ -125,7 +125,9 @@ export function costMatrix({ model }: Block<"CostMatrix">, context: Context): Ch
   const { classes } = context.scene.model(model);
   const places = classes.shown;
   const costs = places.flatMap((row) => places.map((column) => classes.cost(row, column)));
-  const dearest = Math.max(...costs.map(Math.abs));
+  // Where all errors cost about the same, none should stand out.
+  const sizes = costs.filter(Boolean).map(Math.abs);
+  const dearest = Math.max(...sizes, 10 * Math.min(...sizes));
   const problems: string[] = [];
   const tile = (row: number, column: number) => {
     const [key, cost] = [classes.key(row, column), classes.cost(row, column)];
