@@ -1,7 +1,9 @@
 """Seeded resampling: of each class's rows, or of whole groups."""
 
 import math
+import time
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +25,9 @@ FEWEST_GROUPS = 5
 BY_GROUP = "bootstrap of whole groups"
 UNSTABLE = "There is no interval: the value is undefined in more than a tenth of the resamples."
 
+# Who hears of progress in place of the bar, which a widget's page could not show.
+WATCHER: ContextVar[Callable[[str], object] | None] = ContextVar("watcher", default=None)
+
 
 @dataclass(frozen=True)
 class Precision:
@@ -43,8 +48,14 @@ class Precision:
         from tqdm import trange
 
         generator = np.random.default_rng(self.random_state)
-        with trange(self.n_resamples, desc="Resampling", delay=2, leave=False) as rounds:
-            return np.array([sampler(generator) for _ in rounds], np.float64)
+        watcher, drawn, told = WATCHER.get(), [], time.monotonic()
+        with trange(self.n_resamples, desc="Resampling", delay=math.inf if watcher else 2, leave=False) as rounds:
+            for done in rounds:
+                drawn.append(sampler(generator))
+                if watcher and time.monotonic() - told > 0.3:
+                    watcher(f"Resample {done + 1:,} of {self.n_resamples:,}.")
+                    told = time.monotonic()
+        return np.array(drawn, np.float64)
 
 
 def urn(counts: Floats) -> Sampler:

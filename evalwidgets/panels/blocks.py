@@ -4,9 +4,9 @@ Still blocks can be drawn by any renderer. Live blocks are the browser's to draw
 for figures, text and pages without scripts.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, Literal, TypeAlias
 
 from evalwidgets.charts.description import Chart, Words
 from evalwidgets.panels.settings import WireNumber
@@ -349,3 +349,13 @@ class Check(Block):
     """A button that asks Python to judge the settings, or with a `box` label the entry typed there, and its reply."""
 
     box: str = ""
+
+
+def walk(part: object) -> Iterator[Any]:
+    """A block and everything in it, but for a chart's marks."""
+    yield part
+    if isinstance(part, tuple):
+        for each in part:
+            yield from walk(each)
+    elif is_dataclass(part) and not isinstance(part, Plot):
+        yield from walk(tuple(getattr(part, each.name) for each in fields(part)))

@@ -142,7 +142,9 @@ def dashboard_card(focus: Focus) -> Card:
     if focus.scene.subject.has_many_classes:
         return classes_card(focus, findings) if focus.alone else classes_comparison_card(focus, findings)
     tabs = Tabs(tuple(offered_tabs(focus).values()))
-    body = [tabs, matrix_row(focus)] if focus.alone else [tabs]
+    body: list[Block] = [tabs, matrix_row(focus)] if focus.alone else [tabs]
+    if focus.first.scored and focus.first.evaluation._rows.groups is not None:
+        body.append(Note("Rows come in groups, so the metrics' intervals are resampled: see the Uncertainty tab."))
     if not focus.first.scored:
         body.reverse()  # With no curve to show, the matrix is the main thing.
     scored = all(model.scored for model in focus.models)

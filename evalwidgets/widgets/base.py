@@ -10,6 +10,7 @@ import pandas as pd
 import traitlets
 from numpy.typing import ArrayLike
 
+from evalwidgets.core.bootstrap import WATCHER
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.options import choice
@@ -184,9 +185,11 @@ class ViewWidget(anywidget.AnyWidget):
         query = Query(asked["name"], tuple(asked["models"]), tuple(asked["uses"]), tuple(asked["keys"]))
         stopped = Note("Python stopped before it had an answer.", tone="caution")
         block: Block = stopped
+        watching = WATCHER.set(lambda words: self.send({"id": question["id"], "progress": words}))
         try:
             block = self._answer(query, scene)
         finally:  # After an interrupt too, the page must not wait for ever.
+            WATCHER.reset(watching)
             wire = answer_to_wire(query, scene, block) | {"stopped": block is stopped}
             self.send({"id": question["id"], "answer": wire})
 

@@ -5,8 +5,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from evalwidgets.core.columns import listing
 from evalwidgets.core.costs import Costs
-from evalwidgets.panels.blocks import Block, Query
+from evalwidgets.core.errors import InputError
+from evalwidgets.panels.blocks import Block, Query, Tabs, walk
+from evalwidgets.panels.cards import dashboard_card
 from evalwidgets.panels.class_kinds import CLASS_KINDS
 from evalwidgets.panels.kinds import KINDS
 from evalwidgets.panels.sections import Focus
@@ -66,6 +69,13 @@ class DashboardWidget(SeveralModelsWidget, ModelWidget):
         super().__init__(result, link=link, layout=layout, by=by, metrics=metrics, tab=tab, pair=pair, **decision)
 
     def _lay_out(self, focus: Focus) -> Block:
+        tab, shown = focus.scene.settings["tab"], Focus(focus.scene, focus.scene.pair, focus.keys)
+        if tab is not None:
+            tabs = (each.key for block in walk(dashboard_card(shown)) if isinstance(block, Tabs) for each in block.tabs)
+            offered = list(dict.fromkeys(tabs))
+            if tab not in offered:
+                cure = "Pass by= too." if tab == "subgroups" else f"The tabs are {listing(offered, 20)}."
+                raise InputError(f"There is no tab {tab!r} for this input. {cure}")
         return Query("dashboard", (), ("pair",), focus.keys)
 
     def _view(self) -> View:

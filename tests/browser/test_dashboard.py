@@ -304,9 +304,7 @@ def test_resampling_groups_waits_for_its_tab_and_can_be_interrupted(lab):
     board = fraud(lab, 100_000, "A", "groups=np.arange(n) // 5")
     board.get_by_role("tab", name="Uncertainty").click()
     kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-    expect(board).to_contain_text("Python is working")
-    lab.page.wait_for_function(f"{kernel}.status === 'busy'")
-    lab.page.wait_for_timeout(500)  # Until the question has reached the widget.
+    expect(board).to_contain_text(re.compile(r"Python is working.*Resample [\d,]+ of 2,000"))
     lab.page.evaluate(f"{kernel}.interrupt()")
     expect(board).to_contain_text(re.compile("Python stopped.*At the threshold.*NPV: bootstrap of whole groups"))
     button(board, "Try again").click()

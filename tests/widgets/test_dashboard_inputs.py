@@ -75,3 +75,10 @@ def test_each_kind_is_drawn_and_listed_or_refused(case):
 def test_the_cost_axis_holds_the_curve(costs, reach):
     low, high = ew.plot(scored(costs=costs)(), "cost", ax=Figure().add_subplot()).get_ylim()
     assert low <= reach <= high
+
+
+def test_a_tab_that_the_input_lacks_is_refused():
+    with pytest.raises(ew.InputError, match="by="):
+        ew.explore([0, 1], [0.2, 0.9], tab="subgroups")
+    with pytest.raises(ew.InputError, match="'cost'"):
+        ew.explore([0, 1], y_pred=[0, 1], tab="gains")

@@ -11,6 +11,8 @@ const keyOf = ({ query, settings }: Question) =>
   identity(query) + JSON.stringify(query.uses.map((name) => settings[name]));
 
 export class Answers {
+  /** How far Python is with the answer that it is working on. */
+  progress = "";
   private readonly known = new Map<string, Answer>();
   private readonly latest = new Map<string, Answer>();
   private readonly wanted = new Map<string, { key: string; timer: ReturnType<typeof setTimeout> }>();
@@ -51,7 +53,11 @@ export class Answers {
     if (!ask || this.wanted.get(id)?.key === key) return;
     clearTimeout(this.wanted.get(id)?.timer);
     const send = async () => {
-      const answer = await ask(question);
+      const answer = await ask(question, (words) => {
+        this.progress = words;
+        this.redraw();
+      });
+      this.progress = "";
       if (this.known.size >= MOST_KEPT) this.forget();
       this.known.set(key, answer);
       if (this.wanted.get(id)?.key === key) this.wanted.delete(id);

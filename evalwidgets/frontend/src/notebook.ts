@@ -24,16 +24,17 @@ function throttledSave(model: AnyModel): () => void {
 }
 
 function asker(view: AnyModel): NonNullable<Store["ask"]> {
-  const waiting = new Map<number, (answer: Answer) => void>();
-  view.on("msg:custom", ({ id, answer }: { id: number; answer: Answer }) => {
-    waiting.get(id)?.(answer);
+  const waiting = new Map<number, { resolve(answer: Answer): void; onProgress?(words: string): void }>();
+  view.on("msg:custom", ({ id, answer, progress = "" }: { id: number; answer?: Answer; progress?: string }) => {
+    if (!answer) return waiting.get(id)?.onProgress?.(progress);
+    waiting.get(id)?.resolve(answer);
     waiting.delete(id);
   });
-  return (question) =>
+  return (question, onProgress) =>
     new Promise((resolve) => {
       // Every display of a widget hears every answer, so a counter would not do.
       const id = Math.random();
-      waiting.set(id, resolve);
+      waiting.set(id, { resolve, onProgress });
       view.send({ id, ...question });
     });
 }

@@ -97,5 +97,5 @@ export interface Store {
   set(changes: Partial<Settings>): void;
   subscribe(listener: () => void): void;
   /** Absent where there is no Python, as in a saved report. */
-  ask?: (question: Question) => Promise<Answer>;
+  ask?: (question: Question, onProgress?: (words: string) => void) => Promise<Answer>;
 }

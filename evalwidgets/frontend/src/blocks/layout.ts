@@ -83,18 +83,15 @@ const WORKING = "Python is working. Interrupt the kernel to stop it.";
 export function query(block: Block<"Query">, context: Context): Child {
   const { answer, stale } = context.answers.lookup(block);
   const live = context.scene.store.ask !== undefined;
+  const working = `${WORKING} ${context.answers.progress}`.trim();
   if (!answer) {
-    return h(
-      "div",
-      { class: "ew-waiting" },
-      live ? WORKING : "This needs the rows, which a report does not hold.",
-    );
+    return h("div", { class: "ew-waiting" }, live ? working : "This needs the rows, which a report does not hold.");
   }
   return h(
     "div",
     { class: stale ? "ew-stack ew-stale" : "ew-stack", "aria-busy": `${stale && live}` },
     context.draw(answer.block, context),
-    stale && live && h("div", { class: "ew-working", "data-text": WORKING }),
+    stale && live && h("div", { class: "ew-working", "data-text": working }),
     answer.stopped &&
       !stale &&
       h("div", {}, h("button", { class: "ew-button", onclick: () => context.answers.retry() }, "Try again")),
