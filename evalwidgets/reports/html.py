@@ -21,10 +21,11 @@ from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.settings import Settings
 from evalwidgets.panels.text import to_text
 from evalwidgets.panels.wire import to_wire
-from evalwidgets.reports.report import Report, walk
+from evalwidgets.reports.report import Report
+from evalwidgets.reports.stills import walk
 
 _ALL_PAIRS_UP_TO = 3
-_CHART_WIDTHS = (340, 460)
+_NARROW_CHART, _SQUARE_CHART, _WIDE_CHART = 280, 340, 460
 
 
 def _base64(data: bytes) -> str:
@@ -36,10 +37,9 @@ def _scenes(report: Report) -> list[Scene]:
     scene = report.scene
     names = [model.name for model in scene.subject.models]
     pairs: list[Any] = [(name, None) for name in names] if len(names) > 1 else []
-    if len(names) <= _ALL_PAIRS_UP_TO:
-        pairs += permutations(names, 2)
-    else:
-        pairs += [(scene.pair[0].name, name) for name in names if name != scene.pair[0].name]
+    pairs += [
+        pair for pair in permutations(names, 2) if len(names) <= _ALL_PAIRS_UP_TO or pair[0] == scene.pair[0].name
+    ]
     return [scene, *(replace(scene, settings=cast(Settings, {**scene.settings, "pair": pair})) for pair in pairs)]
 
 
@@ -72,11 +72,10 @@ def _packed(report: Report) -> str:
     return _base64(gzip.compress(text.encode(), mtime=0))
 
 
-def _picture(block: Block) -> dict[str, Any]:
-    square = isinstance(block, Plot) and block.chart.aspect >= 1
-    png = render_png(block, _CHART_WIDTHS[not square] if isinstance(block, Plot) else 900)
+def _picture(plot: Plot, of_three: bool = False) -> dict[str, Any]:
+    png = render_png(plot, _NARROW_CHART if of_three else _SQUARE_CHART if plot.chart.aspect >= 1 else _WIDE_CHART)
     width, height = png_size(png)
-    words = (to_text(block) or block.chart.title) if isinstance(block, Plot) else "Confusion matrix"
+    words = to_text(plot) or plot.chart.title
     return {"src": f"data:image/png;base64,{_base64(png)}", "width": width, "height": height, "alt": words}
 
 

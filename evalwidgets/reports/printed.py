@@ -7,21 +7,23 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from evalwidgets.core.formatting import format_count, format_metric, format_p, format_range
+from evalwidgets.core.metrics import METRICS
+from evalwidgets.panels.scene import rough
 from evalwidgets.reports.report import Report
 from evalwidgets.reports.sheets import Sheet, sheets
+from evalwidgets.validation.traces import shown
 
-_COUNTS = {"count", "rows", "positives", "tp", "fp", "fn", "tn"}
-_HEADINGS = {
+_COUNTS = {"count", "rows", "positives", "tp", "fp", "fn", "tn", "total", "least_total"}
+_THRESHOLDS = {"resampled_from", "resampled_to"}
+_HEADINGS = {key: metric.short_label for key, metric in METRICS.items()} | {
+    **{key: key.upper() for key in ("auc", "a", "b", "sd", "tp", "fp", "fn", "tn", "tpr", "fpr")},
+    **{f"{side}_sd": f"{side.capitalize()} SD" for side in ("training", "validation")},
     "p_value": "p",
     "p_holm": "p (Holm)",
-    "auc": "AUC",
-    "f1": "F1",
-    "mcc": "MCC",
-    "npv": "NPV",
-    "a": "A",
-    "b": "B",
+    "difference": "A − B",
+    "auc_ovo": "AUC over pairs",
 }
-_HEADINGS |= {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "difference": "A − B"}
+_LINES_A_PAGE = 40
 _ESTIMATES = ("difference", "fold_mean", "validation", "value")
 
 
@@ -35,13 +37,21 @@ class Printed(NamedTuple):
     notes: list[str]
 
 
+def _heading(key: str) -> str:
+    return _HEADINGS.get(key) or key.replace("_", " ").capitalize()
+
+
 def _text(column: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, int | float):
         return "" if value is None else str(value)
+    if pd.isna(value) and column in {"p_value", "p_holm", "rule", "least_rule", "least_total", *_THRESHOLDS}:
+        return ""
     if column in ("p_value", "p_holm"):
-        return "" if pd.isna(value) else format_p(value).removeprefix("p ").removeprefix("= ")
+        return format_p(value).removeprefix("p ").removeprefix("= ")
+    if column in _THRESHOLDS:
+        return rough(value)
     return format_count(value) if column in _COUNTS or isinstance(value, int) else format_metric(value)
 
 
@@ -61,12 +71,16 @@ def _merged(frame: pd.DataFrame) -> pd.DataFrame:
     return text
 
 
-def printed(sheet: Sheet) -> Printed:
-    """A sheet as text."""
-    frame, text = sheet.frame, _merged(sheet.frame)
-    if "model" in text and sheet.across != "model" and text["model"].nunique() == 1:
-        text = text.drop(columns="model")
-    headings = [_HEADINGS.get(name, str(name).replace("_", " ").capitalize()) for name in text.columns]
+def _printed(sheet: Sheet, report: Report) -> Printed:
+    frame = sheet.frame
+    if report.stored and "value" in frame:  # A parameter's values, which may be anything.
+        frame = frame.assign(value=[shown(value) for value in frame["value"]])
+    text = _merged(frame)
+    if "model" in text and sheet.across != "model" and len(report.scene.subject.models) < 2:
+        text = text.drop(columns=["model"] * (text["model"].nunique() == 1))
+    if "metric" in text and report.stored:  # These name metrics by key.
+        text["metric"] = [_heading(name) if name.islower() else name for name in text["metric"]]
+    headings = list(map(_heading, text.columns))
     n_names = next((place for place, name in enumerate(text.columns) if pd.api.types.is_numeric_dtype(frame[name])), 1)
     lines = text.to_numpy().tolist()
     if sheet.across:
@@ -82,21 +96,31 @@ def printed(sheet: Sheet) -> Printed:
     return Printed(sheet.title, headings, lines, max(n_names, 1), notes)
 
 
+def _tables(report: Report) -> list[Printed]:
+    return [_printed(sheet, report) for sheet in sheets(report)]
+
+
 def _escaper(replacements: dict[str, str]) -> Callable[[object], str]:
     table = str.maketrans(replacements)
-    return lambda text: re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(text)).translate(table)
+    return lambda text: re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(text)).strip().translate(table)
 
 
 _markdown_characters = _escaper(
     {mark: f"\\{mark}" for mark in "\\`*_[]|#$~"} | {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 )
-_latex = _escaper(
+_latex_characters = _escaper(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"{{{mark}}}" for mark in "[]*"}  # After a line's end, these would be read as its options.
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}", "-": "-{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"}
+    | {"'": r"\textquotesingle{}"}
     | {"−": "$-$", "≥": r"$\geq$", "≤": r"$\leq$", "∞": r"$\infty$", "β": r"$\beta$"}
 )
+
+
+def _latex(text: object) -> str:
+    """Two hyphens or commas in a row would be joined into another sign."""
+    return re.sub(r"([-,])(?=\1)", r"\1{}", _latex_characters(text))
 
 
 def _markdown(text: object) -> str:
@@ -120,12 +144,12 @@ def to_markdown(report: Report) -> bytes:
     findings = (
         f"**{_markdown(note.headline)}** " * bool(note.headline) + _markdown(note.text) for note in report.findings
     )
-    lists = {"Cautions": report.cautions, "Methods": report.methods}
+    lists = {"Warnings": report.cautions, "Methods": report.methods}
     parts = [
         f"# {_markdown(report.title)}",
         _markdown(report.subtitle),
         *findings,
-        *(_markdown_table(printed(sheet)) for sheet in sheets(report)),
+        *map(_markdown_table, _tables(report)),
         *(
             f"## {title}\n\n" + "\n".join(f"- {_markdown(item)}" for item in items)
             for title, items in lists.items()
@@ -139,15 +163,20 @@ def _latex_table(table: Printed, caption: str) -> str:
     heading, *lines = (" & ".join(map(_latex, line)) + r" \\" for line in (table.headings, *table.lines))
     alignment = "l" * table.n_names + "r" * (len(table.headings) - table.n_names)
     rules = [r"\toprule", heading, r"\midrule", *lines, r"\bottomrule"]
-    tabular = [rf"\begin{{tabular}}{{{alignment}}}", *rules, r"\end{tabular}"]
-    text = _latex(" ".join([f"{table.title}: {caption}", *table.notes]))
-    return "\n".join([r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{text}}}", *tabular, r"\end{table}"])
+    tabular = [rf"\begin{{tabular}}{{{alignment}}}", *rules, r"\end{tabular}}"]
+    shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+    opening = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_latex(caption)}}}"]
+    return "\n".join([*opening, shrink, *tabular, r"\end{table}"])
 
 
 def to_latex(report: Report) -> bytes:
-    """Tables to include in a document. The first one's caption carries the cautions."""
-    caption = f"{report.title} ({report.subtitle})." if report.subtitle else f"{report.title}."
-    first, *others = map(printed, sheets(report))
-    tables = [_latex_table(first, " ".join([caption, "95% intervals are in brackets.", *report.cautions]))]
-    tables += [_latex_table(table, caption) for table in others]
-    return "\n\n".join([r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.", *tables, ""]).encode()
+    """Tables to include in a document, each short enough for a page. The first caption carries the cautions."""
+    parts = [r"% Needs \usepackage{booktabs,graphicx} and \usepackage[T1]{fontenc}."]
+    about = f"{report.title} ({report.subtitle}). 95% intervals are in brackets."
+    for place, table in enumerate(_tables(report)):
+        words = [f"{report.title}."] if place else [about, *report.cautions]
+        caption = " ".join([f"{table.title}:", *dict.fromkeys([*words, *table.notes])])
+        for start in range(0, len(table.lines), _LINES_A_PAGE):
+            page = table._replace(lines=table.lines[start : start + _LINES_A_PAGE])
+            parts.append(_latex_table(page, f"{table.title}, continued." if start else caption))
+    return ("\n\n".join(parts) + "\n").encode()

@@ -1,67 +1,39 @@
 """What a report says, whatever its format."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
+from evalwidgets.charts.theme import model_color
+from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
-from evalwidgets.panels.blocks import Block, Card, Note, Plot, Query, Row, Stack, Table, Tabs
-from evalwidgets.panels.freeze import NOTHING, freeze
+from evalwidgets.core.formatting import format_count
+from evalwidgets.core.tuning import TunedThreshold
+from evalwidgets.panels.blocks import Block, Card, Matrix, Note, Query, Row, Stack, Tabs
+from evalwidgets.panels.class_blocks import ResizableCard
+from evalwidgets.panels.freeze import freeze
 from evalwidgets.panels.kinds import kinds_of
 from evalwidgets.panels.queries import answer
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import Focus
 from evalwidgets.panels.settings import Settings, Shared
-from evalwidgets.panels.stored import StoredSubject
+from evalwidgets.panels.stored import STORED, StoredSubject
 from evalwidgets.panels.text import to_text
-from evalwidgets.panels.views import view_of
-from evalwidgets.reports import words
-from evalwidgets.reports.listing import listing
-
-
-def lists_rows(block: object) -> bool:
-    """Whether a block would show rows of the user's data."""
-    return isinstance(block, Query) and "selection" in block.uses
-
-
-def walk(block: object) -> Iterator[Any]:
-    """A block and everything in it."""
-    yield block
-    if isinstance(block, tuple) or (hasattr(block, "__dataclass_fields__") and not isinstance(block, Plot)):
-        for part in (
-            block if isinstance(block, tuple) else (getattr(block, each.name) for each in fields(cast(Any, block)))
-        ):
-            yield from walk(part)
-
-
-def _without_repeats(block: Block, seen: set[tuple[str, str]]) -> Block:
-    """Tabs share some of their parts, which a page need show only once."""
-    if isinstance(block, Stack | Row):
-        children = [_without_repeats(child, seen) for child in block.children]
-        kept = [place for place, child in enumerate(children) if child != NOTHING]
-        if not kept:
-            return NOTHING
-        pruned = replace(block, children=tuple(children[place] for place in kept))
-        return (
-            replace(pruned, widths=tuple(pruned.widths[place] for place in kept)) if isinstance(pruned, Row) else pruned
-        )
-    return NOTHING if _key(block) in seen else block
-
-
-def _key(block: Block) -> tuple[str, str]:
-    return block.chart.title if isinstance(block, Plot) else block.title if isinstance(block, Table) else "", to_text(
-        block
-    )
+from evalwidgets.panels.views import Viewable, view_of
+from evalwidgets.reports import decisions, stills, words
+from evalwidgets.reports.listing import check_columns, listing
+from evalwidgets.reports.methods import methods
 
 
 @dataclass(frozen=True)
 class Report:
-    """A result or a widget's state, with a title, and the columns of its data that may be shown."""
+    """A result or a widget's state, with a title, the columns that may be shown, and whether it has costs."""
 
     focus: Focus
     own_title: str | None
     columns: tuple[Any, ...]
+    priced: bool
 
     @property
     def scene(self) -> Scene:
@@ -76,26 +48,30 @@ class Report:
     @cached_property
     def root(self) -> Block:
         """The live view."""
-        return (
-            kinds_of(self.focus)["dashboard"].picture(self.focus)
-            if self.stored
-            else Query("dashboard", (), ("pair",), self.focus.keys)
-        )
+        if self.stored:
+            return kinds_of(self.focus)["dashboard"].picture(self.focus)
+        return Query("dashboard", (), ("pair",), self.focus.keys)
 
     @cached_property
     def _answers(self) -> dict[str, Block]:
         return {}
 
     def answer(self, query: Query, scene: Scene) -> Block:
-        """A query's block, worked out once, and with no rows but those that were asked for."""
+        """A query's block, worked out once, and with no rows but those that were asked for.
+
+        A query names its models and the settings that it rests on, so pairs of models can share an answer.
+        """
         key = repr((query, [value for name, value in scene.settings.items() if name in query.uses]))
         if key not in self._answers:
+            lists_rows = query.name == "rows"
             self._answers[key] = (
-                listing(query, scene, self.columns) if lists_rows(query) else self._pruned(answer(query, scene))
+                listing(query, scene, self.columns) if lists_rows else self._pruned(answer(query, scene))
             )
         return self._answers[key]
 
     def _pruned(self, block: Block) -> Block:
+        if isinstance(block, ResizableCard):
+            block = replace(block, other=cast(Card, self._pruned(block.other)))
         if isinstance(block, Card):
             return replace(block, children=tuple(map(self._pruned, block.children)))
         if isinstance(block, Tabs) and not self.columns:
@@ -108,79 +84,147 @@ class Report:
         card = self.answer(self.root, self.scene) if isinstance(self.root, Query) else self.root
         if not isinstance(card, Card):
             raise InputError(to_text(card))
-        return card
+        return card.other if isinstance(card, ResizableCard) and self.scene.is_resized(card.model) else card
 
     def still(self, block: Block) -> Block:
         """Any part of the view as it was saved."""
         return freeze(block, self.scene, self.answer)
 
     @property
+    def _ranked(self) -> bool:
+        """Whether it is about more models than a view shows at once."""
+        return len(self.scene.subject.models) > len(self.scene.pair) == 2
+
+    @property
     def title(self) -> str:
         """The user's title, or the models' names."""
-        models = self.scene.subject.models
-        names = [model.name for model in models] if len(models) > 2 else [self.card.title]
-        return self.own_title or " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+        names = [model.name for model in self.scene.subject.models]
+        if len(names) > words.MOST_NAMED:
+            names = [f"{len(names)} models"]
+        return self.own_title or (words.series(names) if self._ranked else self.card.title)
 
     @cached_property
     def subtitle(self) -> str:
         """The rows, the positive class and the thresholds."""
-        return cast(Card, self.still(replace(self.card, children=()))).subtitle
+        scene, card = self.scene, self.card
+        if self._ranked:
+            rules = [f"{m.name} {decisions.rule_of(scene, m)}" for m in words.named(scene) if m.scored]
+            return " · ".join([card.subtitle, *rules])
+        own = cast(Card, self.still(Card(card.title, card.subtitle, card.controls, ()))).subtitle
+        if self.stored or hasattr(scene.subject.result, "n_rows"):
+            return own
+        return " · ".join(filter(None, [f"{format_count(scene.matrix(0).counts.sum())} rows", own]))
 
     @cached_property
     def _outside_tabs(self) -> tuple[Block, ...]:
         return tuple(self.still(child) for child in self.card.children if not isinstance(child, Tabs))
 
+    def _notes(self, tone: str) -> list[Note]:
+        return [block for block in self._outside_tabs if isinstance(block, Note) and block.tone == tone]
+
+    @cached_property
+    def prices(self) -> dict[str, decisions.Price]:
+        """Each model's cost, if costs were set."""
+        return {m.name: decisions.price(self.scene, m) for m in self.scene.subject.models if self.priced}
+
+    @cached_property
+    def tunings(self) -> dict[str, decisions.Tuned]:
+        """The tuning result of each model that has one."""
+        return {m.name: found for m in self.scene.subject.models if (found := decisions.tuned(self.scene, m))}
+
     @cached_property
     def findings(self) -> list[Note]:
-        """What the result shows, in plain words."""
-        verdicts = [block for block in self._outside_tabs if isinstance(block, Note) and block.tone == "verdict"]
-        return verdicts + ([] if self.stored else words.findings(self.scene, lead=not verdicts))
+        """What the result shows, in plain words. Only the first has a headline."""
+        first, *rest = words.findings(self.scene, self._notes("verdict"), self.prices)
+        if not first.headline or str(first.headline).endswith(":"):
+            headline, stop, text = words.sentence(first).partition(". ")
+            first = Note(text, headline + stop.strip())
+        return [first, *(Note(words.sentence(note)) for note in rest)]
 
     @cached_property
     def cautions(self) -> list[str]:
         """What a reader should bear in mind."""
-        notes = [block for block in self._outside_tabs if isinstance(block, Note) and block.tone == "caution"]
-        found = [f"{note.headline} {note.text}".strip() for note in notes] + words.cautions(self.scene)
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys([*map(words.sentence, self._notes("caution")), *words.cautions(self.scene)]))
 
     @cached_property
     def methods(self) -> list[str]:
         """What was computed, and how."""
-        return words.methods(self.scene)
+        return methods(self.scene, priced=self.priced)
+
+    def _all_models(self) -> list[tuple[str, Block]]:
+        """The curves and matrices of more models than the view's two."""
+        everyone = Focus(self.scene, words.named(self.scene), self.focus.keys)
+        if not self._ranked or self.scene.subject.has_many_classes:
+            return []
+        kinds = kinds_of(everyone)
+        matrices = [Stack((Matrix(m.index, compact=True),), m.name, model_color(m.index)) for m in everyone.models]
+        parts: list[Block] = [Row(tuple(matrices), (220,) * len(matrices))]
+        if all(model.scored for model in everyone.models):
+            parts.insert(
+                0, Row(tuple(kinds[kind].picture(everyone) for kind in ("roc", "precision_recall")), (340, 340))
+            )
+        return [("Each model", self.still(Stack(tuple(parts))))]
 
     @cached_property
     def sections(self) -> list[Stack]:
         """Every view as it was saved, each under its heading."""
-        said = {*self.cautions, *self.methods}
-        main = [
-            block
-            for block in self._outside_tabs
-            if not (isinstance(block, Note) and (block.tone != "plain" or block.text in said))
-        ]
+        told = ("verdict", "caution") if self.stored else ("verdict", "caution", "plain")  # As findings or cautions.
+        main = tuple(block for block in self._outside_tabs if not (isinstance(block, Note) and block.tone in told))
         tabs = [tab for child in self.card.children if isinstance(child, Tabs) for tab in child.tabs]
-        sections, seen = [], {("", text) for text in said}
-        for heading, body in [("Results", Stack(tuple(main))), *((tab.label, self.still(tab.child)) for tab in tabs)]:
-            if (fresh := _without_repeats(body, seen)) != NOTHING:
-                sections.append(Stack((fresh,), heading))
-            seen |= {
-                _key(block) for block in walk(body) if isinstance(block, Block) and not isinstance(block, Stack | Row)
-            }
-        return sections
+        tabs = [tab for tab in tabs if tab.key != "cost" or self.priced]  # At 1 an error, cost is the error rate.
+        bodies = [("Results", Stack(main)), *self._all_models(), *((tab.label, self.still(tab.child)) for tab in tabs)]
+        return stills.sections(bodies, said=[*self.cautions, *self.methods])
+
+
+def _check_source(source: Any, options: dict[str, Any]) -> None:
+    if isinstance(source, TunedThreshold):
+        raise InputError(
+            "A TunedThreshold holds no predictions to report on. Tune in a widget and save that, as in "
+            "w = explore(evaluation); w.choose_threshold('f1'); save_report(w, path)."
+        )
+    result = source._view().focus.scene.subject.result if isinstance(source, Viewable) else source
+    given = [name for name, value in options.items() if value is not None]
+    if type(result) in STORED and given:
+        raise InputError(
+            f"{given[0]} does not apply to a {type(result).__name__}, whose figures were fixed when it was fitted. "
+            "Leave it out, or report on its predictions, such as .out_of_fold or .validation."
+        )
+
+
+def _opening_pair(source: Any, focus: Focus) -> Any:
+    """A widget keeps the models that it shows. A result with more than two opens on its best two."""
+    scene, models = focus.scene, focus.scene.subject.models
+    if len(focus.models) == 1 < len(models):
+        return focus.first.name, None
+    if len(models) > 2 and not isinstance(source, Viewable):
+        return tuple(words.merits(scene).index[:2])
+    return scene.settings["pair"]
 
 
 def prepare(
-    source: Any, *, title: str | None = None, columns: Sequence[Any] | str | None = None, **options: Any
+    source: Any, *, title: str | None = None, columns: Iterable[Any] | str | None = None, **options: Any
 ) -> Report:
     """The report on a result, or on a widget as it stands. Its Reset button returns to that state."""
     if not isinstance(title, str | None):
         raise InputError(f"title must be text, but is {title!r}.")
+    if not isinstance(columns, Iterable | None):
+        raise InputError(f"columns must list the names of columns, but is {columns!r}.")
+    _check_source(source, options)
     focus, kind = view_of(source, **options)
     scene, subject = focus.scene, focus.scene.subject
-    settings = {**scene.settings, "selection": None}
-    settings["tab"] = kind if scene.settings["tab"] in (None, "rows") else scene.settings["tab"]
-    if len(focus.models) == 1 < len(subject.models):
-        settings["pair"] = (focus.first.name, None)
+    if scene.by is not None:
+        subject.check_subgroups(scene.by)
+    settings = {
+        **scene.settings,
+        "selection": None,
+        "tab": kind if scene.settings["tab"] in (None, "rows") else scene.settings["tab"],
+        "pair": _opening_pair(source, focus),
+        "exact": subject.exact(scene.settings["thresholds"]),  # With the sums of any costs a row.
+    }
     start = cast(Shared, {name: settings[name] for name in scene.start})
     scene = replace(scene, start=start, settings=cast(Settings, settings))
-    asked = (columns,) if isinstance(columns, str) else tuple(columns or ())
-    return Report(Focus(scene, scene.pair, focus.keys), title, asked)
+    asked = (columns,) if isinstance(columns, str) else () if columns is None else tuple(dict.fromkeys(columns))
+    if asked:
+        check_columns(scene, asked)
+    has_costs = bool(subject.models) and (scene.costs != Costs(fp=1, fn=1) or bool(scene.settings["class_costs"]))
+    return Report(Focus(scene, scene.pair, focus.keys), title, asked, has_costs or options.get("costs") is not None)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.panels.views import MetricNames
@@ -61,7 +63,7 @@ def save_report(
     title: str | None = None,
     threshold: float | Mapping[str, float] | None = None,
     by: Any = None,
-    costs: Costs | None = None,
+    costs: Costs | ArrayLike | None = None,
     prevalence: float | None = None,
     metrics: MetricNames = None,
     columns: Sequence[Any] | None = None,
@@ -78,7 +80,7 @@ def save_report(
     threshold, by, costs, prevalence, metrics : optional
         As for `explore`. They take the place of a widget's own.
     columns : sequence of str, optional
-        Columns of `data` to show for the most confident errors, in HTML and PDF. Without them no row goes in.
+        Columns of `data` to show for the most confident errors, in HTML and PDF only. Without them no row is listed.
 
     Returns
     -------
@@ -101,6 +103,11 @@ def save_report(
         "prevalence": prevalence,
         "metrics": metrics,
     }
-    report = prepare(result, title=title, columns=columns, **shown)
-    _replace(destination, FORMATS[destination.suffix.lower()](report))
+    write = FORMATS[destination.suffix.lower()]
+    if columns is not None and write not in (to_html, to_pdf):
+        raise InputError(
+            f"columns lists rows in HTML and PDF, but a {destination.suffix} report holds none. "
+            "Leave it out, and save the frame that the result's rows(...) gives."
+        )
+    _replace(destination, write(prepare(result, title=title, columns=columns, **shown)))
     return destination

@@ -1,20 +1,24 @@
 """A report's numbers as plain frames, at full precision."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from evalwidgets.core.bootstrap import Precision
+from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.estimate import Estimate
-from evalwidgets.core.evaluation import Evaluation
-from evalwidgets.core.metrics import Metric
-from evalwidgets.panels.kinds import kinds_of
-from evalwidgets.panels.scene import Scene, describe_rule
+from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import USUAL_BY_GROUP, USUAL_CONTRASTS
+from evalwidgets.panels.stored import StoredSubject
 from evalwidgets.panels.subject import Model
+from evalwidgets.reports.decisions import is_tuned, rule_of
 from evalwidgets.reports.report import Report
-from evalwidgets.reports.words import is_tuned
+from evalwidgets.validation.rivals import ValidationComparison
+
+_MOST_CLASSES_ACROSS = 30
 
 
 class Sheet(NamedTuple):
@@ -33,96 +37,130 @@ class Measured(NamedTuple):
     estimate: Estimate
 
 
-def _of_scores(result: Any) -> list[Measured]:
-    if isinstance(result, Evaluation):
-        precision = result.average_precision_interval()
-        return [
-            Measured("auc", "AUC", result.auc_interval()),
-            Measured("average_precision", "Average precision", precision),
-        ]
-    if hasattr(result, "auc_ovr"):
-        kinds = {"ovr": "each class against the rest", "ovo": "each pair of classes"}
-        return [Measured(f"auc_{kind}", f"AUC, {words}", result.auc_interval(kind)) for kind, words in kinds.items()]
-    return []
+def _bare(value: float) -> Estimate:
+    return Estimate(value, math.nan, math.nan, "")
 
 
-def measured(scene: Scene, model: Model) -> list[Measured]:
-    """Every metric of a model: those of its scores, then those of its matrix."""
+def _of_scores(model: Model) -> Iterator[Measured]:
+    if model.scored:
+        evaluation = model.evaluation
+        yield Measured("auc", "AUC", evaluation.auc_interval())
+        yield Measured("average_precision", "Average precision", evaluation.average_precision_interval())
+        if evaluation.is_probability:
+            yield Measured("brier", "Brier score", _bare(evaluation.brier))
+            yield Measured("log_loss", "Log loss", _bare(evaluation.log_loss))
+    elif scores := model.scores:
+        yield Measured("auc_ovr", "Macro AUC, against the rest", scores.auc_interval("ovr"))
+        yield Measured("auc_ovo", "Macro AUC, over pairs", scores.auc_interval("ovo"))
+        yield Measured("top_2_accuracy", "Top-2 accuracy", scores.top_k_interval(2))
+        if scores.is_probability:
+            yield Measured("log_loss", "Log loss", _bare(scores.log_loss))
+
+
+def _of_matrix(scene: Scene, model: Model, keys: Sequence[str]) -> list[Measured]:
     matrix = scene.matrix(model.index)
-    frame = matrix.metrics(*scene.metrics.values()) if len(matrix.labels) == 2 else matrix.metrics()
+    metrics = [scene.metrics[key] for key in keys or (scene.metrics if len(matrix.labels) == 2 else ())]
+    as_counted = not scene.edited(model.index) and scene.settings["prevalence"] is None
+    if model.scored and as_counted and model.evaluation._rows.groups is not None:
+        estimates = model.evaluation._point(scene.threshold(model.index)).intervals(metrics, Precision())
+        return [Measured(metric.key, metric.label, each) for metric, each in zip(metrics, estimates, strict=True)]
 
     def label(key: str) -> str:
         name, _, average = key.rpartition("_")
         return scene.metrics[key].label if key in scene.metrics else f"{scene.metrics[name].short_label}, {average}"
 
-    return _of_scores(model.result) + [
+    frame = matrix.metrics(*metrics)
+    return [
         Measured(key, label(key), Estimate(line["value"], line["low"], line["high"], line["method"], note=line["note"]))
         for key, line in zip(frame.index, frame.to_dict("records"), strict=True)
     ]
 
 
-def _bounds(estimate: Estimate) -> dict[str, Any]:
+def measured(scene: Scene, model: Model, keys: Sequence[str] = ()) -> list[Measured]:
+    """A model's metrics: those of its scores, then of its matrix those in `keys`, or all."""
+    return [*_of_scores(model), *_of_matrix(scene, model, keys)]
+
+
+def estimate_fields(estimate: Estimate) -> dict[str, Any]:
+    """An estimate as a line of a table."""
     return {name: getattr(estimate, name) for name in ("value", "low", "high", "method", "note")}
 
 
-def _metrics(scene: Scene) -> Sheet:
+def _metrics(report: Report) -> Sheet:
     lines = [
-        {"model": model.name, "metric": each.label, **_bounds(each.estimate)}
-        for model in scene.subject.models
-        for each in measured(scene, model)
+        {"model": model.name, "metric": each.label, **estimate_fields(each.estimate)}
+        for model in report.scene.subject.models
+        for each in measured(report.scene, model, report.focus.keys)
     ]
     return Sheet("Metrics", pd.DataFrame(lines), "model")
 
 
-def _thresholds(scene: Scene) -> Iterator[Sheet]:
-    lines = [
-        {
-            "model": model.name,
-            "rule": describe_rule(scene.threshold(model.index), model.result._sweep),
+def _decisions(report: Report) -> Iterator[Sheet]:
+    scene = report.scene
+    thresholds = {
+        model.name: {
+            "rule": rule_of(scene, model),
             "threshold": scene.threshold(model.index),
-            "chosen on these rows": is_tuned(scene, model),
+            "chosen_on_these_rows": is_tuned(scene, model),
         }
         for model in scene.subject.models
-        if isinstance(model.result, Evaluation)
-    ]
-    if lines:
-        yield Sheet("Thresholds", pd.DataFrame(lines))
+        if model.scored
+    }
+    tables = {
+        "Thresholds": thresholds,
+        "Tuning": {name: each._asdict() for name, each in report.tunings.items()},
+        "Cost": {name: each._asdict() for name, each in report.prices.items()},
+    }
+    for title, lines in tables.items():
+        if lines:
+            frame = pd.DataFrame([{"model": name, **line} for name, line in lines.items()])
+            yield Sheet(title, frame.dropna(axis="columns", how="all"))
+
+
+def _cells(title: str, matrices: Mapping[str, ConfusionMatrix]) -> Sheet:
+    """A line for each cell; with too many classes to print across, for each that is not empty."""
+    frames = []
+    for name, matrix in matrices.items():
+        labels, counts = np.array([str(label) for label in matrix.labels], object), np.asarray(matrix.counts)
+        is_small = len(labels) <= _MOST_CLASSES_ACROSS
+        actual, predicted = np.nonzero((counts > 0) | is_small)
+        cells = {"actual": labels[actual], "predicted": labels[predicted], "count": counts[actual, predicted]}
+        frames.append(pd.DataFrame({"model": name, **cells}))
+    return Sheet(title, pd.concat(frames, ignore_index=True), "predicted" if is_small else None)
+
+
+def by_class(scene: Scene, model: Model) -> pd.DataFrame:
+    """Each of more than two classes against the rest."""
+    source = model.scores if model.scores and not scene.edited(model.index) else scene.matrix(model.index)
+    return source.per_class().rename_axis("class")
 
 
 def _matrices(scene: Scene) -> Iterator[Sheet]:
-    frames, classes = [], []
-    for model in scene.subject.models:
-        matrix = scene.matrix(model.index)
-        labels = [str(label) for label in matrix.labels]
-        cells = {
-            "actual": np.repeat(labels, len(labels)),
-            "predicted": labels * len(labels),
-            "count": np.ravel(matrix.counts),
-        }
-        frames.append(pd.DataFrame({"model": model.name, **cells}))
-        if len(labels) > 2:
-            classes.append(matrix.per_class().rename_axis("class").reset_index().assign(model=model.name))
-    yield Sheet("Confusion matrix", pd.concat(frames, ignore_index=True), "predicted")
-    if classes:
-        by_class = pd.concat(classes, ignore_index=True)
-        yield Sheet("Classes", by_class[["model", *by_class.columns[:-1]]])
+    models = scene.subject.models
+    yield _cells("Confusion matrix", {model.name: scene.matrix(model.index) for model in models})
+    if frames := {m.name: by_class(scene, m).rename(index=str) for m in models if scene.has_many_classes(m.index)}:
+        yield Sheet("Classes", pd.concat(frames, names=["model"]).reset_index())
 
 
-def _comparisons(report: Report) -> Iterator[Sheet]:
+def differences(report: Report) -> Iterator[Sheet]:
+    """Every pair of models, unless a matrix is edited."""
     scene, models = report.scene, report.scene.subject.models
     if len(models) < 2 or scene.settings["edit"]:
         return
     comparison, thresholds = scene.subject.comparison, scene.thresholds(models)
-    keys = report.focus.keys or (USUAL_CONTRASTS if len(comparison.labels) == 2 else ("accuracy",))
-    asked: dict[str, str | Metric] = {"AUC": "auc"} if comparison.has_scores else {}
+    asked: dict[str, Any] = {"AUC": "auc"} if all(model.scored or model.scores for model in models) else {}
+    keys = ("accuracy",) if scene.subject.has_many_classes else report.focus.keys or USUAL_CONTRASTS
     asked |= {scene.metrics[key].short_label: scene.metrics[key] for key in keys}
+    if report.priced and not scene.subject.has_many_classes:
+        asked["Mean cost"] = scene.costs
     tests = pd.concat(
         {label: comparison.pairwise(metric, thresholds=thresholds) for label, metric in asked.items()}, names=["metric"]
     )
     yield Sheet("Differences", tests.reset_index("metric").drop(columns=["p_holm"] * (len(models) == 2)))
 
 
-def _subgroups(report: Report) -> Iterator[Sheet]:
+def subgroups(report: Report) -> Iterator[Sheet]:
+    """Each scored model in each subgroup, unless a matrix is edited."""
     scene = report.scene
     if scene.by is None or scene.settings["edit"]:
         return
@@ -133,19 +171,31 @@ def _subgroups(report: Report) -> Iterator[Sheet]:
         if m.scored
     }
     frame = pd.concat(frames, names=["model", "group"]).reset_index()
-    yield Sheet("Subgroups", frame.assign(group=frame["group"].astype(str)))
+    yield Sheet("Subgroups", frame.assign(group=frame["group"].map(str)))
+
+
+def _of_validation(subject: StoredSubject) -> Iterator[Sheet]:
+    result: Any = subject.result
+    story = subject.story
+    titles = {"metrics": "Metrics", "scores": "Folds", "curve": "Scores"}
+    for kind, title in (titles if titles.keys() & story.parts.keys() else {"roc": "ROC points"}).items():
+        if kind in story.parts:
+            frame = story.parts[kind][1]
+            frame = frame.reset_index(drop=not any(frame.index.names))
+            if kind == "curve":
+                frame.insert(0, "metric", result.metric)
+            yield Sheet(title, frame)
+    if isinstance(result, ValidationComparison):
+        tests = result.pairwise().drop(columns=["p_holm"] * (len(result.names) == 2))
+        tests.insert(0, "metric", result._measure(None).label)
+        yield Sheet("Differences", tests)
+        yield _cells("Confusion matrix", {name: result[name].matrix for name in result.names})
+    elif "metrics" in story.parts:
+        yield _cells("Confusion matrix", {result.name: result.matrix})
 
 
 def sheets(report: Report) -> list[Sheet]:
     """All of a report's tables."""
-    scene = report.scene
-    if not report.stored:
-        return [_metrics(scene), *_thresholds(scene), *_matrices(scene), *_comparisons(report), *_subgroups(report)]
-    kinds = kinds_of(report.focus)
-    titles = (
-        {"metrics": "Metrics", "scores": "Folds", "curve": "Scores"}
-        if kinds.keys() != {"roc", "dashboard"}
-        else {"roc": "ROC points"}
-    )
-    frames = {title: kinds[kind].numbers(report.focus) for kind, title in titles.items() if kind in kinds}
-    return [Sheet(title, frame.reset_index(drop=not any(frame.index.names))) for title, frame in frames.items()]
+    if isinstance(subject := report.scene.subject, StoredSubject):
+        return list(_of_validation(subject))
+    return [_metrics(report), *_matrices(report.scene), *_decisions(report), *differences(report), *subgroups(report)]

@@ -12,6 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from evalwidgets.reports.report import Report
 from evalwidgets.reports.sheets import Sheet, sheets
+from evalwidgets.reports.words import sentence
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _WIDEST = 60
@@ -19,7 +20,7 @@ _WIDEST = 60
 
 def _remarks(report: Report) -> pd.DataFrame:
     lines = [("Title", report.title), ("Data", report.subtitle)]
-    lines += [("Finding", f"{note.headline} {note.text}".strip()) for note in report.findings]
+    lines += [("Finding", sentence(note)) for note in report.findings]
     lines += [("Caution", text) for text in report.cautions] + [("Method", text) for text in report.methods]
     return pd.DataFrame(lines, columns=["about", "note"])
 

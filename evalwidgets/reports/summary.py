@@ -2,24 +2,22 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from evalwidgets.charts.description import Phrase, Value, Words
-from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formula import CELLS
 from evalwidgets.panels.blocks import Block, Card, Note, Stack
 from evalwidgets.panels.kinds import kinds_of
-from evalwidgets.panels.scene import Scene, describe_rule
 from evalwidgets.panels.sections import Focus
+from evalwidgets.panels.stored import StoredSubject
 from evalwidgets.panels.subject import Model
 from evalwidgets.panels.text import to_text
+from evalwidgets.reports.decisions import is_tuned, rule_of
 from evalwidgets.reports.report import Report, prepare
-from evalwidgets.reports.sheets import measured, sheets
-from evalwidgets.reports.words import is_tuned
+from evalwidgets.reports.sheets import Sheet, by_class, differences, estimate_fields, measured, sheets, subgroups
+from evalwidgets.reports.words import sentence
 
 FORMAT_VERSION = 1
 
@@ -37,46 +35,66 @@ def _strict(value: Any) -> Any:
     return value if isinstance(value, str | int | None) else str(value)
 
 
-def _model(scene: Scene, model: Model) -> dict[str, Any]:
-    matrix, result = scene.matrix(model.index), model.result
-    metrics = {each.key: asdict(each.estimate) for each in measured(scene, model)}
-    scored = isinstance(result, Evaluation)
-    threshold = scene.threshold(model.index) if scored else None
+def _whole(count: float) -> float:
+    """Counts are written as integers, unless weights or a prevalence make them fractions."""
+    return int(count) if float(count).is_integer() else float(count)
+
+
+def _lines(tables: Iterable[Sheet]) -> list[dict[Any, Any]]:
+    return [line for sheet in tables for line in sheet.frame.to_dict("records")]
+
+
+def _model(report: Report, model: Model) -> dict[str, Any]:
+    scene, matrix = report.scene, report.scene.matrix(model.index)
+    metrics = {each.key: estimate_fields(each.estimate) for each in measured(scene, model)}
+    price, tuning = report.prices.get(model.name), report.tunings.get(model.name)
     return {
         "auc": metrics.get("auc") or metrics.get("auc_ovr"),
-        "threshold": threshold,
-        "rule": describe_rule(scene.threshold(model.index), model.evaluation._sweep) if scored else None,
+        "threshold": scene.threshold(model.index) if model.scored else None,
+        "rule": rule_of(scene, model),
         "threshold_chosen_on_these_rows": is_tuned(scene, model),
         "edited": scene.edited(model.index) is not None,
-        "counts": {cell: getattr(matrix, cell) for cell in CELLS} if len(matrix.labels) == 2 else None,
+        "counts": {cell: _whole(getattr(matrix, cell)) for cell in CELLS} if len(matrix.labels) == 2 else None,
         "labels": matrix.labels,
-        "matrix": matrix.counts,
+        "matrix": [list(map(_whole, row)) for row in matrix.counts.tolist()],
         "metrics": metrics,
+        "classes": None if len(matrix.labels) == 2 else by_class(scene, model).reset_index().to_dict("records"),
+        "cost": price and price._asdict(),
+        "tuning": tuning and tuning._asdict(),
     }
+
+
+def _costs(report: Report) -> Any:
+    scene = report.scene
+    if scene.has_many_classes(0):
+        return scene.classes(0).costs(scene.settings["class_costs"])
+    costs = {cell: getattr(scene.costs, cell) for cell in CELLS}
+    return {cell: cost if isinstance(cost, float) else "per row" for cell, cost in costs.items()}
 
 
 def to_json(report: Report) -> bytes:
     """Every number at full precision."""
     scene = report.scene
     result: Any = scene.subject.result
-    counted = [scene.counted(0)] if scene.subject.models else []
-    tables = {sheet.title: sheet.frame.to_dict("records") for sheet in sheets(report)}
+    first = scene.subject.story.matrices[0] if isinstance(scene.subject, StoredSubject) else scene.matrix(0)
+    tables = (
+        {sheet.title.lower().replace(" ", "_"): _lines([sheet]) for sheet in sheets(report)} if report.stored else None
+    )
     document = {
         "format_version": FORMAT_VERSION,
         "title": report.title,
-        "rows": getattr(result, "n_rows", counted[0].counts.sum() if counted else None),
+        "rows": getattr(result, "n_rows", None if report.stored else _whole(first._real.sum())),
         "dropped_rows": getattr(result, "n_dropped", 0),
-        "positive_label": next((matrix.labels[1] for matrix in counted if len(matrix.labels) == 2), None),
+        "positive_label": first.labels[1] if len(first.labels) == 2 else None,
         "prevalence": scene.settings["prevalence"],
-        "findings": [f"{note.headline} {note.text}".strip() for note in report.findings],
+        "costs": _costs(report) if report.priced else None,
+        "findings": list(map(sentence, report.findings)),
         "cautions": report.cautions,
         "methods": report.methods,
-        "models": {model.name: _model(scene, model) for model in scene.subject.models},
-        "differences": tables.get("Differences", []),
-        "subgroups": tables.get("Subgroups", []),
-        "validation": {title.lower().replace(" ", "_"): lines for title, lines in tables.items()}
-        if report.stored
-        else None,
+        "models": {model.name: _model(report, model) for model in scene.subject.models},
+        "differences": _lines(differences(report)),
+        "subgroups": _lines(subgroups(report)),
+        "validation": tables,
     }
     return (json.dumps(_strict(document), indent=2, allow_nan=False) + "\n").encode()
 
@@ -86,15 +104,6 @@ def summary_json(result: Any, **options: Any) -> str:
     return to_json(prepare(result, **options)).decode()
 
 
-def _cost(model: Model) -> Note:
-    index = model.index
-    words: Words = (Value("cost * n", index, "count"), " in all, or ", Value("cost", index), " a row.")
-    if isinstance(model.result, Evaluation):
-        least = (Value("cost", index, at="cheapest"), " a row at ", Phrase("rule", index, "cheapest"))
-        words = (*words, " The least on these rows, which is optimistic, is ", *least, ".")
-    return Note(words, f"Cost of {model.name}:")
-
-
 def summary_text(result: Any, **options: Any) -> str:
     """The findings, each matrix and the usual metrics, and the cautions."""
     report = prepare(result, **options)
@@ -102,10 +111,8 @@ def summary_text(result: Any, **options: Any) -> str:
     everyone = Focus(scene, scene.subject.models, report.focus.keys)
     several = len(everyone.models) > 1
     wanted = ["ranking"] * (len(everyone.models) > 2) + ["matrix", "differences" if several else "metrics"]
-    wanted += ["subgroups"] * (scene.by is not None)
+    wanted += ["classes"] * (not several) + ["subgroups"] * (scene.by is not None)
     body: list[Block] = [kinds[kind].picture(everyone) for kind in wanted if kind in kinds]
-    if options.get("costs") is not None:
-        body += [_cost(model) for model in everyone.models]
     cautions = Stack(tuple(Note(text, "Caution:") for text in report.cautions))
     return to_text(
         Card(report.title, report.subtitle, (), (*report.findings, report.still(Stack(tuple(body))), cautions))

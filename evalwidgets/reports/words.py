@@ -1,34 +1,77 @@
-"""A report's findings, cautions and methods, in plain words."""
+"""A report's findings and cautions, in plain words."""
 
 import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from evalwidgets.core.confusion import ConfusionMatrix
-from evalwidgets.core.evaluation import Evaluation
+from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.formatting import format_count, format_metric, format_percent
 from evalwidgets.core.subgroups import SMALL
 from evalwidgets.core.wording import baseline_warning
-from evalwidgets.panels.blocks import Note, When
-from evalwidgets.panels.scene import Scene, describe_rule
+from evalwidgets.panels.blocks import Note
+from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
+from evalwidgets.reports.decisions import Price, is_tuned, rule_of
+from evalwidgets.reports.methods import REFIT, validation_notes
+from evalwidgets.validation.parameter_roc import ParameterROC
+from evalwidgets.validation.results import Holdout
+from evalwidgets.validation.traces import shown
 
+MOST_NAMED = 8
 _SKEWED = 0.1
-_MOST_NAMED = 8
-
-_TIES = "Every distinct score is a threshold, tied scores move together, and every count shown is exact."
-_AUC = "The AUC is the share of pairs of a positive and a negative row that are ranked rightly, with a tie as half."
-_AVERAGE_PRECISION = "Average precision is the area under the precision–recall steps, without interpolation."
-_FOLDS = "Intervals and tests over folds use Nadeau and Bengio's correction, since folds share training rows."
-_AVERAGES = (
-    "Each class is scored against the rest. A macro average weighs the classes alike, a weighted one by their size, "
-    "and a micro average pools their counts."
-)
 
 
-def is_tuned(scene: Scene, model: Model) -> bool:
-    """Whether a model's threshold was chosen on these rows."""
-    return isinstance(model.result, Evaluation) and scene.holds(When("tuned", model.index, Note("")))
+def sentence(note: Note) -> str:
+    """A still note as plain text."""
+    return f"{note.headline} {note.text}".strip()
+
+
+def series(names: Sequence[str]) -> str:
+    """Names as in "A, B and C", cut short if there are many."""
+    if len(names) > MOST_NAMED:
+        names = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def named(scene: Scene) -> tuple[Model, ...]:
+    """The models that get words of their own: all, or of very many those on show."""
+    return scene.subject.models if len(scene.subject.models) <= MOST_NAMED else scene.pair
+
+
+def merits(scene: Scene) -> "pd.Series[float]":
+    """Each model's AUC, or its accuracy if some have no threshold, best first."""
+    comparison = scene.subject.comparison
+    return comparison.summary(thresholds=scene.thresholds(scene.subject.models))[
+        "auc" if comparison.has_scores else "accuracy"
+    ]
+
+
+def _order(scene: Scene) -> list[Note]:
+    """The models from best to worst, and which of them the first is shown to beat."""
+    found = merits(scene)
+    if found.isna().any():
+        return []
+    best, *others = found.index
+    measure = "AUC" if found.name == "auc" else "accuracy"
+    leaders = list(found.index[found == found.iloc[0]])
+    headline = (
+        f"{series(leaders)} {'share' if leaders[1:] else 'has'} the highest {measure} of the {len(found)} models."
+    )
+    pairs = scene.subject.comparison.pairwise(thresholds=scene.thresholds(scene.subject.models))
+    settled = pairs[(pairs["p_holm"] < 0.05) & ((pairs["a"] == best) | (pairs["b"] == best))]
+    beaten = [name for name in others if name in {*settled["a"], *settled["b"]}]
+    order = series([f"{name} ({format_metric(value)})" for name, value in found.items()])
+    over = "all the others" if beaten == others else series(beaten) if beaten else "none of the others"
+    return [Note(f"The order is {order}. The tests show that {best} is ahead of {over}.", headline)]
+
+
+def _quoted(estimate: Estimate) -> str:
+    """Why an interval is missing is among the cautions."""
+    return format_metric(estimate.value) if math.isnan(estimate.low) else repr(estimate)
 
 
 def _ranking(model: Model) -> Note:
@@ -40,19 +83,19 @@ def _ranking(model: Model) -> Note:
         f"{model.name} ranks a “{positive}” row ahead of a “{negative}” one {format_percent(auc.value)} of the time."
     )
     luck = " That could be chance." if auc.low <= 0.5 <= auc.high else ""
-    return Note(f"That is its AUC: {auc!r}.{luck}", headline)
+    return Note(f"That is its AUC: {_quoted(auc)}.{luck}", headline)
 
 
 def _accuracy(scene: Scene, model: Model) -> Note:
     matrix = scene.matrix(model.index)
     accuracy = matrix.interval("accuracy")
-    subject = "The classifier" if model.name == "Confusion matrix" else model.name
+    name = "The classifier" if isinstance(scene.subject.result, ConfusionMatrix) else model.name
     if math.isnan(accuracy.value):
-        return Note(accuracy.note)
+        return Note(accuracy.note, "There is nothing to judge.")
     trivial = f"Always answering with the largest class gives {format_metric(matrix.metric('majority_baseline'))}."
-    return Note(
-        f"Its accuracy is {accuracy!r}. {trivial}", f"{subject} is right {format_percent(accuracy.value)} of the time."
-    )
+    typed = ", by the counts that were typed in" if scene.edited(model.index) and model.has_rows else ""
+    headline = f"{name} is right {format_percent(accuracy.value)} of the time{typed}."
+    return Note(f"Its accuracy is {_quoted(accuracy)}. {trivial}", headline)
 
 
 def _outcomes(scene: Scene, model: Model) -> str:
@@ -61,33 +104,70 @@ def _outcomes(scene: Scene, model: Model) -> str:
     if len(matrix.labels) > 2:
         for worst in matrix.most_confused(1).to_dict("records"):
             mistake = f"“{worst['actual']}” for “{worst['predicted']}”"
-            return f"Most often, {who} mistakes {mistake} ({format_count(worst['count'])} rows)."
+            rows = "1 row" if worst["count"] == 1 else f"{format_count(worst['count'])} rows"
+            return f"Most often, {who} mistakes {mistake} ({rows})."
         return f"On these rows, {who} makes no error."
     negative, positive = matrix.labels
     lead = "On these rows"
     if scene.edited(model.index):
         lead = "By the counts that were typed in"
-    elif isinstance(model.result, Evaluation):
-        rule = describe_rule(scene.threshold(model.index), model.result._sweep)
+    elif rule := rule_of(scene, model):
         lead = "Flagging nobody" if rule == "flag nobody" else f"Predicting “{positive}” when the score is {rule}"
-    if scene.settings["prevalence"] is not None:
-        lead += f", rescaled to a prevalence of {format_percent(scene.settings['prevalence'])}"
-    found = f"{format_count(matrix.tp)} of the {format_count(matrix.tp + matrix.fn)} “{positive}” rows"
-    flagged = f"{format_count(matrix.fp)} of the {format_count(matrix.fp + matrix.tn)} “{negative}” ones"
-    return f"{lead}, {who} finds {found} and wrongly flags {flagged}."
-
-
-def findings(scene: Scene, *, lead: bool) -> list[Note]:
-    """What each model does at its threshold; with `lead`, after how good the first one is."""
-    first, models = scene.pair[0], scene.subject.models
-    opening = [_ranking(first) if isinstance(first.result, Evaluation) else _accuracy(scene, first)] if lead else []
-    if len(models) > 2:
-        best = scene.subject.comparison.summary(thresholds=scene.thresholds(models)).index[0]
-        opening.append(Note(f"Of all {len(models)} models, {best} scores highest on these rows."))
-    return [
-        *opening,
-        *(Note(_outcomes(scene, model)) for model in (models if len(models) <= _MOST_NAMED else scene.pair)),
+    real = scene.edited(model.index) or scene.counted(model.index)
+    deeds = [
+        f"{verb} {format_count(count)} of the {format_count(size)} “{label}” rows"
+        for verb, count, size, label in (
+            ("finds", real.tp, real.tp + real.fn, positive),
+            ("wrongly flags", real.fp, real.fp + real.tn, negative),
+        )
+        if size
     ]
+    said = f"{lead}, {who} {' and '.join(deeds)}." if deeds else ""
+    if (prevalence := scene.settings["prevalence"]) is not None and matrix.tp + matrix.fp:
+        right = format_percent(matrix.metric("precision"))
+        said += f" At a prevalence of {format_percent(prevalence)}, {right} of its flags would be right."
+    return said
+
+
+def _cost(scene: Scene, model: Model, price: Price) -> Note:
+    lead = "Cost:" if isinstance(scene.subject.result, ConfusionMatrix) else f"Cost of {model.name}:"
+    if math.isnan(price.total):
+        return Note("unknown, since typed counts have no rows to take their costs from.", lead)
+    mean = "" if math.isnan(price.mean) else f", or {format_metric(price.mean)} a row"
+    text, other = f"{format_count(price.total)} in all{mean}.", format_count(price.least_total)
+    if price.least_rule and model.scored:
+        text += f" The least on these rows, which is optimistic, is {other} ({price.least_rule})."
+    elif price.least_rule:
+        text += f" Predicting {price.least_rule} gives {other}."
+    return Note(text, lead)
+
+
+def _of_validation(result: Any, verdicts: Sequence[Note]) -> list[Note]:
+    """The view's verdict, after the main figure where it does not give that."""
+    if isinstance(result, ParameterROC):
+        matrix = result.matrix(result.best)
+        found, flagged = (format_percent(matrix.metric(key)) for key in ("recall", "fpr"))
+        text = f"It finds {found} of the positives and wrongly flags {flagged} of the negatives."
+        return [Note(text, f"The best balance (Youden’s J) is at {result.param_name}={shown(result.best)}.")]
+    if isinstance(result, Holdout):
+        lead = f"Validation {result._measure(None).word}:"
+        return [Note(f"{_quoted(result.interval())}.", lead), *verdicts]
+    if not verdicts:  # Leave-one-out has no mean over folds.
+        measure = result._measure(None)
+        return [Note(f"{format_metric(result._pooled_value(measure))}.", f"Pooled {measure.word}:")]
+    return [*verdicts]
+
+
+def findings(scene: Scene, verdicts: Sequence[Note], prices: Mapping[str, Price]) -> list[Note]:
+    """The view's verdicts or how good its one model is, then what each model does and costs at its threshold."""
+    if not scene.subject.models:
+        return _of_validation(scene.subject.result, verdicts)
+    first = scene.pair[0]
+    opening = [*verdicts] or [_ranking(first) if first.scored else _accuracy(scene, first)]
+    if len(scene.subject.models) > len(scene.pair) == 2:
+        opening = _order(scene) + opening
+    outcomes = [Note(text) for model in named(scene) if (text := _outcomes(scene, model))]
+    return [*opening, *outcomes, *(_cost(scene, m, prices[m.name]) for m in named(scene) if prices)]
 
 
 def _skew(matrix: ConfusionMatrix) -> list[str]:
@@ -103,57 +183,21 @@ def _small_groups(scene: Scene, model: Model) -> list[str]:
         return []
     groups = model.evaluation.by(scene.by, threshold=scene.threshold(model.index), metrics=[])
     small = [f"“{name}”" for name in groups.index[groups["small"]]]
-    more = f" and {len(small) - _MOST_NAMED} more" if len(small) > _MOST_NAMED else ""
-    named = ", ".join(small[:_MOST_NAMED]) + more
-    return [f"Some subgroups have fewer than {SMALL} rows of a class, so their figures are rough: {named}."] * bool(
-        small
-    )
+    if not small:
+        return []
+    return [f"Some subgroups have fewer than {SMALL} rows of a class, so their figures are rough: {series(small)}."]
 
 
 def cautions(scene: Scene) -> list[str]:
     """Skew, baselines that are not beaten, tuned thresholds and small groups."""
     models = scene.subject.models
     if not models:
-        return []
-    said = _skew(scene.counted(0)) + _small_groups(scene, models[0])
+        return [note for note in validation_notes(scene) if not note.startswith(REFIT)]
+    said = _skew(scene.counted(0) if models[0].has_rows else scene.matrix(0)) + _small_groups(scene, models[0])
     for model in models:
         if warning := baseline_warning(scene.matrix(model.index)):
             said.append(f"{model.name}: {warning}" if len(models) > 1 else warning)
     if tuned := [model.name for model in models if is_tuned(scene, model)]:
-        lead = f"For {', '.join(tuned)}, the" if len(models) > 1 else "The"
+        lead = f"For {series(tuned)}, the" if len(models) > 1 else "The"
         said.append(f"{lead} threshold was chosen on these same rows, so the results at it are optimistic.")
-    return said
-
-
-def _of_scores(evaluation: Evaluation) -> list[str]:
-    side, auc = "above" if evaluation.greater_is_positive else "below", evaluation.auc_interval()
-    rule = f"A row is predicted “{evaluation.pos_label}” when its score is at or {side} the threshold."
-    interval = auc.note if math.isnan(auc.low) else f"Its interval's method: {auc.method}."
-    return [f"{rule} {_TIES}", f"{_AUC} {interval}", _AVERAGE_PRECISION]
-
-
-def methods(scene: Scene) -> list[str]:
-    """What was computed, and how."""
-    subject, said = scene.subject, ["Intervals are at 95%, and a metric that would divide by zero is undefined, not 0."]
-    if not subject.models:
-        return [*said, _FOLDS]
-    first, matrix = subject.models[0].result, scene.counted(0)
-    said += _of_scores(first) if isinstance(first, Evaluation) else []
-    said.append(
-        matrix._no_intervals
-        or "Proportions such as accuracy and sensitivity have Wilson intervals. Other metrics of the matrix have "
-        "delta-method intervals."
-    )
-    if len(matrix.labels) > 2:
-        said.append(_AVERAGES)
-    if len(subject.models) > 1:
-        comparison = subject.comparison
-        tests = comparison.pairwise(thresholds=scene.thresholds(subject.models))
-        said.append(
-            f"The models are compared on the same rows, by paired tests ({tests['method'][0]} for the verdict"
-            f"{', with Holm’s adjustment for the number of pairs' * (len(tests) > 1)}). "
-            "“Cannot tell” does not mean that they are equally good."
-        )
-    if scene.settings["prevalence"] is not None:
-        said.append("At another prevalence the two classes are reweighted. Intervals still rest on the real counts.")
     return said

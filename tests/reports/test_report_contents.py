@@ -1,0 +1,205 @@
+"""What a report says, for every kind of result."""
+
+import csv
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from reports.report_cases import CASES, DATA, TREE, X, classes, one, several, strict_json
+from sklearn import metrics
+
+import evalwidgets as ew
+from evalwidgets.reports.report import prepare
+from evalwidgets.reports.save import FORMATS
+from evalwidgets.reports.summary import summary_json, summary_text
+
+Y = DATA["y"].to_numpy()
+
+
+def numbers(result, **options):
+    return strict_json(summary_json(result, **options))
+
+
+def of_case(name):
+    result, options = CASES[name]()
+    return numbers(result, **options)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_result_has_a_finding_tables_and_views(name):
+    result, options = CASES[name]()
+    report = prepare(result, **options)
+    written = {suffix: FORMATS[suffix](report).decode("utf-8-sig") for suffix in (".json", ".md", ".csv")}
+    document = strict_json(written[".json"])
+    assert report.findings[0].headline.endswith(".")
+    assert document["methods"] and report.sections
+    assert bool(document["models"]) != bool(document["validation"])
+    assert len(list(csv.DictReader(written[".csv"].splitlines()))) > 1
+    assert not re.search(r"\b(nan|NaN|np\.\w+|object at)\b", written[".md"])
+
+
+def test_the_numbers_are_scikit_learns():
+    (model,) = numbers(one(), threshold=0.4, costs=ew.Costs(fp=2, fn=7))["models"].values()
+    scores, flagged = DATA["fair"], DATA["fair"] >= 0.4
+    (tn, fp), (fn, tp) = metrics.confusion_matrix(Y, flagged).tolist()
+    assert model["counts"] == {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+    assert model["cost"]["total"] == 2 * fp + 7 * fn
+    expected = {
+        "auc": metrics.roc_auc_score(Y, scores),
+        "average_precision": metrics.average_precision_score(Y, scores),
+        "brier": metrics.brier_score_loss(Y, scores),
+        "log_loss": metrics.log_loss(Y, scores),
+        "f1": metrics.f1_score(Y, flagged),
+    }
+    assert {key: model["metrics"][key]["value"] for key in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("prevalence", [None, 0.05])
+def test_costs_a_row_and_their_least(prevalence):
+    up, down = (1, 1) if prevalence is None else (prevalence / Y.mean(), (1 - prevalence) / (1 - Y.mean()))
+
+    def cost(threshold):
+        flagged = DATA["fair"] >= threshold
+        return down * 2 * (flagged & (Y == 0)).sum() + up * DATA["amount"][~flagged & (Y == 1)].sum()
+
+    document = numbers(one(), costs=ew.Costs(fp=2, fn="amount"), prevalence=prevalence)
+    found = document["models"]["fair"]["cost"]
+    assert (found["total"], found["mean"]) == pytest.approx((cost(0.5), cost(0.5) / 60))
+    assert found["least_total"] == pytest.approx(min(map(cost, [np.inf, *DATA["fair"]])))
+    assert document["costs"] == {"tp": 0, "fp": 2, "fn": "per row", "tn": 0}
+
+
+def test_more_classes_with_a_cost_matrix():
+    model = of_case("class probabilities")["models"]["Model"]
+    counts = metrics.confusion_matrix(DATA["kind"], DATA["guess"])
+    assert model["matrix"] == counts.tolist()
+    assert model["cost"]["total"] == (counts * [[0, 1, 9], [1, 0, 1], [1, 1, 0]]).sum()
+    assert model["auc"]["value"] == pytest.approx(
+        metrics.roc_auc_score(DATA["kind"], DATA[list("abc")], multi_class="ovr")
+    )
+    recalls = metrics.recall_score(DATA["kind"], DATA["guess"], average=None)
+    assert [line["recall"] for line in model["classes"]] == pytest.approx(recalls)
+
+
+def test_a_widget_is_saved_as_it_stands_with_its_tuning():
+    widget = ew.explore(one(), costs=ew.Costs(fp=1, fn=3))
+    widget.choose_threshold("f1")
+    model = numbers(widget)["models"]["fair"]
+    best = max(metrics.f1_score(Y, DATA["fair"] >= each) for each in DATA["fair"])
+    assert model["threshold_chosen_on_these_rows"]
+    assert model["threshold"] == model["tuning"]["threshold"] == widget.threshold
+    assert (model["tuning"]["goal"], model["tuning"]["same_rows"]) == ("F1", pytest.approx(best))
+    assert model["cost"]["total"] == model["counts"]["fp"] + 3 * model["counts"]["fn"]
+
+
+def test_an_edited_matrix_is_labelled():
+    document = of_case("edited matrix")
+    assert document["models"]["fair"]["matrix"] == [[30, 10], [5, 15]]
+    assert document["models"]["fair"]["edited"]
+    assert any("typed in" in caution for caution in document["cautions"])
+
+
+def test_flagging_nobody_and_undefined_metrics_are_null():
+    model = of_case("flag nobody")["models"]["fair"]
+    assert (model["threshold"], model["rule"]) == (None, "flag nobody")
+    assert model["metrics"]["precision"]["value"] is None
+    assert "TP + FP is 0" in model["metrics"]["precision"]["note"]
+
+
+def test_grouped_rows_get_intervals_that_resample_groups():
+    assert "groups" in of_case("groups")["models"]["fair"]["metrics"]["accuracy"]["method"]
+
+
+def test_three_models_lead_with_their_ranking_and_open_on_the_best_two():
+    report = prepare(several("weak", "fair", "strong"), threshold={"weak": 0.3, "fair": 0.4, "strong": 0.6})
+    assert report.findings[0].headline == "strong has the highest AUC of the 3 models."
+    assert report.subtitle.endswith("weak ≥ 0.3 · fair ≥ 0.4 · strong ≥ 0.6")
+    assert report.card.title == "strong against fair"
+
+
+@pytest.mark.parametrize(
+    ("name", "warning"),
+    [
+        ("typed counts", "skewed: only 0.5% of the rows"),
+        ("typed counts", "Always answering “negative” does better"),
+        ("dropped rows", "2 rows were left out"),
+        ("one model", "rough: “north”."),
+        ("tuned scores", "optimistic"),
+        ("leave one out", "biased"),
+    ],
+)
+def test_warnings(name, warning):
+    result, options = CASES[name]()
+    assert warning in " ".join(summary_text(result, **options).split("Caution:", 1)[1].split())
+
+
+def test_methods_name_only_what_was_done():
+    assert "Nadeau" in " ".join(of_case("folds")["methods"])
+    assert "Nadeau" not in " ".join(of_case("holdout")["methods"])
+    assert "at or below" in " ".join(of_case("lower is positive")["methods"])
+
+
+def test_sections_leave_out_refusals_and_unset_costs():
+    def headings(score, **options):
+        return [section.heading for section in prepare(one(score), **options).sections]
+
+    usual = ["Results", "ROC", "Precision–recall and gains", "Threshold", "Prevalence", "Uncertainty"]
+    assert headings("marker") == usual
+    assert set(headings("fair", costs=ew.Costs(fp=1, fn=2))) == {*usual, "Cost", "Calibration"}
+
+
+@pytest.mark.parametrize(
+    ("make", "name", "options", "message"),
+    [
+        (one, "r.docx", {}, "names no format"),
+        (one, "nowhere/r.md", {}, "no folder"),
+        (one, "r.csv", {"columns": ["site"]}, "HTML and PDF"),
+        (one, "r.html", {"columns": ["sight"]}, "no column 'sight'"),
+        (one, "r.md", {"by": "sight"}, "sight"),
+        (one, "r.md", {"title": 3}, "title must be text"),
+        (classes, "r.md", {"by": "site"}, "two classes"),
+        (lambda: ew.ConfusionMatrix([[1, 2], [3, 4]]), "r.pdf", {"columns": ["site"]}, "lists no rows"),
+        (lambda: ew.holdout(TREE, X, Y), "r.md", {"threshold": 0.2}, "threshold does not apply to a Holdout"),
+        (lambda: one().tune_threshold(n_resamples=100), "r.md", {}, "choose_threshold"),
+        (pd.DataFrame, "r.md", {}, "got DataFrame"),
+    ],
+)
+def test_refusals_write_nothing(tmp_path, make, name, options, message):
+    with pytest.raises(ew.InputError, match=message):
+        ew.save_report(make(), tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+def _leaves(value, path=""):
+    if isinstance(value, dict | list) and value:
+        parts = value.items() if isinstance(value, dict) else enumerate(value)
+        return {key: leaf for name, part in parts for key, leaf in _leaves(part, f"{path}/{name}").items()}
+    return {path: value}
+
+
+def version_1_example():
+    frame = pd.DataFrame(
+        {
+            "y": [0, 0, 0, 1, 0, 1, 0, 1, 1, 1],
+            "A": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+            "B": [0, 1, 0, 1, 0, 0, 1, 1, 1, 1],
+            "site": list("xxxxxyyyyy"),
+        }
+    )
+    comparison = ew.compare("y", ["A"], y_pred=["B"], data=frame)
+    return summary_json(comparison, by="site", costs=ew.Costs(fp=1, fn=2))
+
+
+def test_the_json_still_holds_all_of_version_1():
+    """Keys may be added, and prose may change. Anything else needs a new `format_version`."""
+    stored = _leaves(json.loads(Path(__file__).with_name("version_1.json").read_text(encoding="utf-8")))
+    fresh = _leaves(strict_json(version_1_example()))
+    prose = re.compile(r"^/(findings|cautions|methods)/")
+    for path, value in stored.items():
+        if path.endswith(("/note", "/method")):
+            assert isinstance(fresh[path], str), path
+        elif not prose.match(path):
+            assert fresh[path] == (pytest.approx(value) if isinstance(value, float) else value), path
