@@ -144,6 +144,8 @@ def test_warnings_are_plain_lines_with_flags(report):
         (f"{ILL} --score a --sheet One", ROWS, "Leave out --sheet 'One'"),
         (f"{ILL} --score a -o rows.csv", ROWS, "overwrite"),
         (f"{ILL} --score a -o report.docx", ROWS, "names no format"),
+        (f"{ILL} --pred guess --by site", ROWS, "--by needs scores"),
+        ("--truth y --pred guess --by y", PETS, "--by needs two classes"),
         ("--truth y --score cat --score dog", PETS, "none for 'Fish'"),
         ("--truth y --pred guess --pos-label Cat", PETS, "--pos-label needs two classes"),
         ("--truth y --score cat --score dog --score fish --pos-label Cat", PETS, "--pos-label needs two classes"),
@@ -192,7 +194,8 @@ def test_the_demo(tmp_path, monkeypatch):
 
 
 def test_the_example_has_the_published_class_sizes_and_cannot_be_spoilt():
-    ew.example_predictions().loc[0, "diagnosis"] = "spoilt"
+    mine = ew.example_predictions()
+    mine.loc[0, "diagnosis"] = "spoilt"
     assert ew.example_predictions()["diagnosis"].value_counts().to_dict() == {"benign": 357, "malignant": 212}
 
 

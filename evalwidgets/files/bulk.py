@@ -4,6 +4,7 @@ pandas parses only the wanted columns, and so cannot see a row with a cell too m
 first. At any doubt the answer is None, and the file is read row by row.
 """
 
+import codecs
 import csv
 import io
 import re
@@ -15,13 +16,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evalwidgets.files.header import Layout, Row, clean
+from evalwidgets.files.header import Layout, Row, clean, fold
+from evalwidgets.files.numerals import NOT_NUMBERS, any_number
 from evalwidgets.files.table import check_length, has_units, is_summary
 
 Bits = NDArray[np.uint64]
 
-_BLOCK = 2**18  # Small enough to stay in the processor's cache.
+_BLOCK = 2**20  # Small enough to stay in the processor's cache.
 _GAPS = ("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "NULL", "null")
+_BOOLEANS = {"True", "False", "TRUE", "FALSE"}
 # Before 3.1, the default parser of pandas can be wrong in the last digit.
 _EXACT: dict[str, Any] = (
     {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
@@ -76,15 +79,24 @@ def _count_regular_rows(blocks: Iterator[bytes], separator: str, width: int) -> 
 
 
 def _is_plain(cells: Sequence[Any], mark: str) -> bool:
-    """Whether pandas reads these cells as the same numbers as we do."""
+    """Whether pandas reads these cells as the same numbers or booleans as we do."""
+    if set(cells) <= _BOOLEANS:
+        return True
     numeral = re.compile(rf"-?(0|[1-9]\d{{0,14}})([{mark}]\d*)?([eE][+-]?\d+)?", re.ASCII)
     filled = [cell for cell in cells if cell not in _GAPS]
     return bool(filled) and all(map(numeral.fullmatch, filled))
 
 
+def _text_type(cells: Sequence[Any]) -> Any:
+    """Categories are quickest for repeated labels, but without a word among them pandas makes "01" the number 1."""
+    words = [
+        cell for cell in set(cells) if any_number(cell) is None and fold(cell) not in {"true", "false", *NOT_NUMBERS}
+    ]
+    return "category" if words and len(set(cells)) < len(cells) / 4 else object
+
+
 def _parse(file: BinaryIO, layout: Layout, numeric: set[int], **options: Any) -> pd.DataFrame | None:
     places = set(layout.places.values())
-    repeats = {place: len(set(layout.sampled(place))) < len(layout.sample) / 4 for place in places - numeric}
     options["na_values"] = dict.fromkeys(numeric, _GAPS)
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -93,14 +105,14 @@ def _parse(file: BinaryIO, layout: Layout, numeric: set[int], **options: Any) ->
                 header=None,
                 names=range(len(layout.header.cells)),
                 usecols=sorted(places),
-                dtype={place: "category" if few else object for place, few in repeats.items()},
+                dtype={place: _text_type(layout.sampled(place)) for place in places - numeric},
                 keep_default_na=False,
                 **options,
                 **_EXACT,
             )
     except (ValueError, OverflowError):
         return None
-    return frame if all(frame[place].dtype.kind in "if" for place in numeric) else None
+    return frame if all(frame[place].dtype.kind in "bif" for place in numeric) else None
 
 
 def _are_all_data(frame: pd.DataFrame, header: Row, numeric: set[int]) -> bool:
@@ -108,7 +120,7 @@ def _are_all_data(frame: pd.DataFrame, header: Row, numeric: set[int]) -> bool:
     blank = np.ones(len(frame), bool)
     for place in sorted(frame.columns, key=lambda place: place in numeric):  # type: ignore[comparison-overlap]
         column = frame[place]
-        if column.dtype.kind in "if":
+        if column.dtype.kind in "bif":
             if blank.any():
                 blank &= column.isna().to_numpy()
             continue
@@ -143,6 +155,7 @@ def read_bulk(
 
     numeric = {place for place in layout.places.values() if mark and _is_plain(layout.sampled(place), mark)}
     file.seek(start)
+    encoding = codecs.lookup(encoding).name  # pandas decodes natively only what is spelt "utf-8".
     spaced = any(f"{separator} " in line for line in lines)  # Skipping spaces slows pandas down by half.
     frame = _parse(
         file, layout, numeric, sep=separator, decimal=mark or ".", encoding=encoding, skipinitialspace=spaced

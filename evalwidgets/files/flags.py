@@ -16,6 +16,8 @@ _REWORDINGS = {
     r"To set one class against the rest, pass \(labels.*": "Correct any misspelt class, or leave out --pos-label.",
     r"pass scores such as predict_proba's": "give the model's scores",
     r"as predict_proba's would\. Only column \d+ is used\..*": "so only the positive class’s is used.",
+    r"\bby needs two classes\..*": "--by needs two classes.",
+    r"This needs scores, and here .*": "--by needs scores. Give a --score column, or leave it out.",
     r"Pass minus the scores": "Leave out --lower-is-positive",
     r"missing='drop'": "--drop-missing",
     r"greater_is_positive=False": "--lower-is-positive",

@@ -17,7 +17,7 @@ FOOTER_ROWS = 8
 
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|gesamtergebnis)( ?:| \(.*\))?")
 _STATISTIC = re.compile(r"(mean|average|avg|median|count|min|max|sd|std|all|overall|mittelwert|moyenne) ?:?")
-_UNIT = re.compile(r"\(.*\)|\[.*\]|[-–—%]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|[-–—%$€£]")
 
 
 @dataclass(frozen=True)

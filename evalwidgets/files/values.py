@@ -18,6 +18,7 @@ from evalwidgets.files.table import name_rows
 
 _ANSWERS = frozenset({"yes", "no", "y", "n", "positive", "negative", "true", "false"})
 _CODE = re.compile(r"0\d+")
+_DECORATED = re.compile(r"[-(<>$€£ ]*(\d[\d,]*\.|\d[\d.]*,)\d+[-)$€£ ]*")  # As in (0.94) and $12.50.
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?:\d\d:\d\d|\d\d?[-. ]+[A-Za-z]{3}")
 
 
@@ -161,8 +162,10 @@ class Interpreter:
         if cells.name in self.numbers:
             is_numeric = True
         elif strays:
-            in_numbers = sum(cells.counts[at] for at in cells.where(lambda at: numbers[at] is not None))
-            is_numeric = has_fractions and cells.name not in self.labels and bool(2 * in_numbers > len(cells.codes))
+            decorated = [at for at in strays if _DECORATED.fullmatch(cells.words[at])]
+            alike = cells.counts[decorated + cells.where(lambda at: numbers[at] is not None)].sum()
+            mostly_fractions = (has_fractions or bool(decorated)) and bool(2 * alike > len(cells.codes))
+            is_numeric = mostly_fractions and cells.name not in self.labels
         else:
             are_codes = any(word == "none" or _CODE.fullmatch(word) for word in cells.words)
             is_numeric = has_fractions or (not are_codes and any(number is not None for number in numbers))

@@ -27,6 +27,11 @@ def outcome(content):
     return frame.to_csv(), list(frame.dtypes), [str(each.message) for each in caught]
 
 
+def slow_outcome(content, monkeypatch):
+    monkeypatch.setattr(delimited, "read_bulk", lambda *_: None)
+    return outcome(content)
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -54,9 +59,22 @@ def test_regular_files_are_exact_and_not_read_row_by_row(read, monkeypatch, cont
 )
 def test_an_odd_row_far_down_is_treated_as_in_a_short_file(monkeypatch, line, place):
     content = "\n".join([*LINES[:place], line, *LINES[place:]]).encode()
-    quick = outcome(content)
-    monkeypatch.setattr(delimited, "read_bulk", lambda *_: None)
-    assert quick == outcome(content)
+    assert outcome(content) == slow_outcome(content, monkeypatch)
+
+
+@pytest.mark.parametrize("cell", ["0.5", "1.234", "1.234,5", "1,234"])
+def test_an_odd_number_far_down_among_decimal_commas(monkeypatch, cell):
+    content = (TEXT.replace(",", ";").replace(".", ",") + f"7;ill;{cell};a").encode()
+    assert outcome(content) == slow_outcome(content, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("01", "1"), ("True", "False"), ("true", ""), ("5%", "10%"), ("9" * 25, "1"), ("+1", "-1"), ("None", "2")],
+)
+def test_labels_that_look_like_numbers(monkeypatch, labels):
+    content = TEXT.replace("ill", labels[0]).replace("well", labels[1]).encode()
+    assert outcome(content) == slow_outcome(content, monkeypatch)
 
 
 def test_a_stand_in_for_missing_is_seen_among_parsed_numbers(read):

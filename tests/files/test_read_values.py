@@ -60,6 +60,7 @@ def test_what_cells_mean(read, cells, values):
         (["50%", "25"], r"percentages \('50%' in row 2\) and plain numbers \('25' in row 3\)"),
         (["0.5", "0.1", "<0.01"], r"'<0.01' in row 4, which is not a number.*na_values=\['<0.01'\]"),
         (["0.5", "0.1", "01-May"], "into a date"),
+        (["(0.94)", "(1.20)", "0.5"], "in row 2, which is not a number"),
         (["0.5", "0.1", "10²"], "not a number"),
     ],
 )
