@@ -74,7 +74,7 @@ def seeded_scenes():
             classes = [(0, "renamed"), *((each, each) for each in range(2, size)), (size, "added")]
             settings["edit"] = {"model": 0, "classes": classes, "cells": {f"{size} 0": 3, "0 2": 11}}
         if case % 5 == 4:
-            settings["focus"] = ["2", "0"]
+            settings["subset"] = ["2", "0"]
         yield replace(scene, settings=scene.settings | settings)
 
 

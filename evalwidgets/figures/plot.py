@@ -30,7 +30,7 @@ def plot(
     by: Any = None,
     normalize: Normalize = None,
     medical: bool | None = None,
-    focus: Iterable[Hashable] | None = None,
+    subset: Iterable[Hashable] | None = None,
     order: str | None = None,
     against_rest: Hashable = None,
 ) -> Axes:
@@ -57,7 +57,7 @@ def plot(
         Where to put the marker. By default a widget's own threshold, or the starting one.
     costs, prevalence, by : optional
         As for `explore`.
-    metrics, normalize, medical, focus, order, against_rest : optional
+    metrics, normalize, medical, subset, order, against_rest : optional
         As for `ConfusionMatrixWidget`.
 
     Returns
@@ -72,7 +72,7 @@ def plot(
     'False positive rate (1 − specificity)'
     """
     shown: dict[str, Any] = {"metrics": metrics, "normalize": normalize, "medical": medical}
-    shown |= {"focus": focus, "order": order, "against_rest": against_rest}
+    shown |= {"subset": subset, "order": order, "against_rest": against_rest}
     viewed, usual = view_of(
         result, model=model, threshold=threshold, costs=costs, prevalence=prevalence, by=by, **shown
     )

@@ -15,7 +15,7 @@ from evalwidgets.panels.subject import Model
 CLASS_TABS = ("classes", "one_vs_rest")
 OVERALL = ("accuracy", "balanced_accuracy", "f1", "kappa", "mcc", "majority_baseline", "random_baseline")
 _PER_CLASS = ("precision", "recall", "specificity", "f1")
-_IN_FOCUS = ("focus", "order")
+_IN_FOCUS = ("subset", "order")
 
 
 def _grid_width(model: Model) -> int:

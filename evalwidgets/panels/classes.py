@@ -139,7 +139,7 @@ class Classes:
 
     def shown(self, display: Display, by_confusion: Sequence[int]) -> list[int]:
         """The places of the classes in focus."""
-        ordered, focus = self.ordered(display, by_confusion), set(display["focus"] or ())
+        ordered, focus = self.ordered(display, by_confusion), set(display["subset"] or ())
         chosen = [place for place in ordered if self.names[place] in focus]
         return chosen or (ordered if len(ordered) <= MOST_SHOWN else ordered[:USUAL_FOCUS])
 

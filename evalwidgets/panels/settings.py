@@ -89,7 +89,7 @@ class Display(TypedDict):
     tab: str | None
     pair: Sequence[str | None] | None
     goal: Goal
-    focus: Sequence[str] | None
+    subset: Sequence[str] | None
     order: Literal["labels", "confusion"] | None
     against_rest: str | None
 
@@ -106,7 +106,7 @@ DEFAULT_DISPLAY = Display(
     tab=None,
     pair=None,
     goal=Goal(objective="youden", constraint=None),
-    focus=None,
+    subset=None,
     order=None,
     against_rest=None,
 )

@@ -15,7 +15,8 @@ def table_cells(block: Table | Grid) -> list[list[str]]:
     if isinstance(block, Grid):
         rows = zip(block.row_headings, block.tiles, block.row_totals, strict=True)
         body = [[heading, *(tile.text for tile in tiles), total] for heading, tiles, total in rows]
-        return [["", *block.column_headings, "Total"], *body, ["Total", *block.column_totals, block.total]]
+        lines = [["", *block.column_headings, "Total"], *body, ["Total", *block.column_totals, block.total]]
+        return lines if block.total else [line[:-1] for line in lines[:-1]]
     kept = [index for index, column in enumerate(block.columns) if column.align != "track"]
     words = [[str(item.text) if isinstance(item, Entry) else "" for item in row] for row in block.rows]
     return [[row[index] for index in kept] for row in ([column.heading for column in block.columns], *words)]
@@ -39,7 +40,8 @@ def _paragraphs(block: Block) -> list[str]:
             return [text for text in (f"{heading}\n{first}" if heading else first, *rest) if text]
         case Plot():
             texts = [f"{mark.label} {mark.detail}".strip() for mark in block.chart.marks if isinstance(mark, Text)]
-            return [f"{block.chart.title}: {'; '.join(texts)}"] if texts else []
+            said = [text for text in texts if text and not text.startswith("●")]  # A key to colours says nothing here.
+            return [f"{block.chart.title}: {'; '.join(said)}"] if said else []
         case Note():
             return [textwrap.fill(f"{block.headline} {block.text}".strip(), _WIDTH)]
         case Shares():

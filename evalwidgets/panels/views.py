@@ -35,14 +35,14 @@ def read_metrics(names: MetricNames, chosen: str | Metric | None = None) -> tupl
 
 
 def _class_names(name: str, value: Any, subject: Subject, settings: Shared | None) -> str | tuple[str, ...]:
-    labels = list(value) if name == "focus" and pd.api.types.is_list_like(value) else [value]
-    if name == "focus" and not 0 < len(labels) <= MOST_FOCUSED:
-        raise InputError(f"focus must list 1 to {MOST_FOCUSED} classes or be None, but lists {len(labels):,}.")
+    labels = list(value) if name == "subset" and pd.api.types.is_list_like(value) else [value]
+    if name == "subset" and not 0 < len(labels) <= MOST_FOCUSED:
+        raise InputError(f"subset must list 1 to {MOST_FOCUSED} classes or be None, but lists {len(labels):,}.")
     classes = subject.many_classes(settings)
     if classes is None:
         raise InputError(f"{name} chooses among more than two classes, but there are only two.")
     names = tuple(classes.names[place] for place in classes.find(name, labels))
-    return names if name == "focus" else names[0]
+    return names if name == "subset" else names[0]
 
 
 def checked_display(
@@ -57,7 +57,7 @@ def checked_display(
         return choice(name, value, [*SECTIONS, "differences", *CLASS_TABS])
     if name == "order" and value is not None:
         return choice(name, value, ("labels", "confusion"))
-    if name in ("focus", "against_rest") and value is not None:
+    if name in ("subset", "against_rest") and value is not None:
         return _class_names(name, value, subject, settings)
     if name == "pair" and value is not None:
         if isinstance(value, str) or not isinstance(value, Sequence) or len(value) != 2 or value[0] in (None, value[1]):

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from evalwidgets.charts.curves import shorten
 from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import EvaluationWarning, InputError
 from evalwidgets.core.evaluation import Evaluation, evaluate
 from evalwidgets.core.formatting import format_count, format_metric
 from evalwidgets.core.formula import CELLS
-from evalwidgets.core.metrics import Metric, find_metric
+from evalwidgets.core.metrics import METRICS, Metric, find_metric
 from evalwidgets.core.options import choice
 from evalwidgets.core.thresholds import Limit, Limits, read_limits
 from evalwidgets.panels.blocks import Block, Card, Check, Matrix, Note, Reset, Row, Stack
@@ -36,6 +37,11 @@ def _limits(at_least: Limits, at_most: Limits) -> list[Limit]:
 
 def _wanted(limit: Limit) -> str:
     return f"{spoken(limit.metric)} at {'least' if limit.sign > 0 else 'most'} {limit.value:g}"
+
+
+def _all_wanted(limits: Sequence[Limit]) -> str:
+    *first, last = [_wanted(limit) for limit in limits] or [""]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _unmet(limits: Sequence[Limit], matrix: ConfusionMatrix) -> list[Limit]:
@@ -133,7 +139,7 @@ class MatrixExercise(Exercise):
 
         stream = generator(seed, "matrix", *limits, prompt)
         start = drawn_matrix(stream, labels, is_open) if matrix is None else two_classes(matrix)
-        goal, solution = " and ".join(map(_wanted, limits)), _nearest_solution(start, limits, keep)
+        goal, solution = _all_wanted(limits), _nearest_solution(start, limits, keep)
         if solution is None:
             raise InputError(
                 f"No matrix was found that has {goal} with keep={keep!r}. Relax the goal, or pass another matrix."
@@ -158,10 +164,9 @@ class MatrixExercise(Exercise):
         if self._keep and np.any(sizes[0] != sizes[1]):
             should, has = (" and ".join(map(format_count, np.ravel(each))) for each in sizes)
             what = "The actual classes" if self._keep == "classes" else "All the cells together"
-            remark = f"{what} must hold {should} rows, and hold {has}. A classifier cannot change that."
-            return Judgement(
-                False, remark, "Whatever you take from one cell, add to the other cell of that actual class.", solution
-            )
+            other = "the other cell of that actual class" if self._keep == "classes" else "another"
+            hint = f"Whatever you take from one cell, add to {other}."
+            return Judgement(False, f"{what} must hold {should} rows, and hold {has}.", hint, solution)
         for limit in _unmet(self._limits, matrix):
             hint = f"{limit.metric.short_label} is {formula(limit.metric)}. Which must grow, and which shrink?"
             return Judgement(False, _shortfall(limit, matrix, self._limits), hint, solution)
@@ -197,12 +202,19 @@ def _drawn_scores(stream: np.random.RandomState, labels: Sequence[Any] | None, a
     return evaluation
 
 
+def _total_cost(costs: Costs) -> Metric:
+    if costs._per_row:
+        raise InputError("An exercise takes one cost for each outcome, which a student can work with by hand.")
+    terms = [f"{getattr(costs, cell):.12g} * {cell}" for cell in CELLS if getattr(costs, cell)]
+    return Metric("total_cost", " + ".join(terms) or "0 * n", label="Total cost", greater_is_better=False)
+
+
 class ThresholdExercise(Exercise):
     """Drag the threshold until it keeps some limits, and is the best by `objective` if there is one.
 
     Parameters
     ----------
-    objective : str or Metric, optional
+    objective : str, Metric or Costs, optional
     at_least, at_most : mapping of metric to float, optional
         The limits, as in `at_least={"recall": 0.9}`. A goal that no threshold meets is refused.
     result : Evaluation, optional
@@ -221,7 +233,7 @@ class ThresholdExercise(Exercise):
 
     def __init__(
         self,
-        objective: str | Metric | None = None,
+        objective: str | Metric | Costs | None = None,
         *,
         at_least: Limits = None,
         at_most: Limits = None,
@@ -231,6 +243,8 @@ class ThresholdExercise(Exercise):
         seed: int | str = 0,
         layout: Any = None,
     ) -> None:
+        if isinstance(objective, Costs):
+            objective = _total_cost(objective)
         limits, metric = _limits(at_least, at_most), None if objective is None else find_metric(objective)
         if not limits and metric is None:
             raise InputError(
@@ -241,12 +255,13 @@ class ThresholdExercise(Exercise):
         self._aim = _Aim(metric, limits, {"at_least": at_least, "at_most": at_most})
         result = result or _drawn_scores(generator(seed, "threshold", objective, *limits, prompt), labels, self._aim)
         self._best = self._aim.best(result)
-        within = " and ".join(map(_wanted, limits))
-        goal = (
-            within
-            if metric is None
-            else f"the best {spoken(metric)}" + f" that you can have with {within}" * bool(limits)
-        )
+        within = _all_wanted(limits)
+        goal = within
+        if metric is not None:
+            goal = f"the {'highest' if metric.greater_is_better else 'lowest'} {spoken(metric)}"
+            goal += f" ({formula(metric)})" * (metric.key not in METRICS) + f" that you can have with {within}" * bool(
+                limits
+            )
         sweep = result._sweep
         start = (
             0.5 if result.is_probability else float(sweep.thresholds[len(sweep) // 2])

@@ -145,7 +145,7 @@ class ValidationCurve(Traced):
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences that belong wherever these results are shown."""
-        final = f"final_estimator was trained on all rows with {self._setting(self._choice)}."
+        final = f"The final model was trained on all rows with {self._setting(self._choice)}."
         return (*self._trace.notes, *self._extra_notes, *(() if self._order else (_UNORDERED,)), _CHOSEN, final)
 
     @property

@@ -24,7 +24,7 @@ def gap_of_rows(training: Estimate, validation: Estimate, measure: Measure) -> E
             return replace(part, value=gap)
     low = gap - math.hypot(ahead.value - ahead.low, behind.high - behind.value)
     high = gap + math.hypot(ahead.high - ahead.value, behind.value - behind.low)
-    return Estimate(gap, low, high, "square and add", level)
+    return Estimate(gap, low, high, "combined margins", level)
 
 
 def gap_of_folds(training: Floats, validation: Floats, measure: Measure, ratio: float, level: float) -> Estimate:

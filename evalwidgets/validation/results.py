@@ -22,7 +22,7 @@ from evalwidgets.validation.predicted import Predicted, Result
 from evalwidgets.validation.splits import Plan
 
 PROCEDURE = (
-    "final_estimator was trained on all rows. The estimates describe the procedure that made it, not that exact model."
+    "The final model was trained on all rows. The estimates describe the procedure that made it, not that exact model."
 )
 _HEADLINE = ("accuracy", "balanced_accuracy", "recall", "specificity", "auc")
 

@@ -172,7 +172,7 @@ def cross_validate(
     >>> ew.cross_validate(GaussianNB(), *load_breast_cancer(return_X_y=True), metrics="accuracy")
     GaussianNB: stratified 10-fold cross-validation, 569 rows, positive class 1
     Accuracy: fold mean 0.9... (95% interval 0.9... to 0.9...; Nadeau–Bengio corrected t), pooled 0.9...
-    final_estimator was trained on all rows. The estimates describe the procedure that made it, not that exact model.
+    The final model was trained on all rows. The estimates describe the procedure that made it, not that exact model.
     """
     task = read_task(X, y, data, pos_label, groups, random_state)
     options: dict[str, Any] = {"with_training": bool(return_train_score), "refit": refit, "n_jobs": n_jobs}

@@ -65,7 +65,7 @@ class ViewWidget(anywidget.AnyWidget):
     all_metrics = synced(traitlets.Bool(help="List every metric."))
     tab = synced(traitlets.Unicode(None, allow_none=True, help='The open tab. "rows" lists rows in any widget.'))
     pair = synced(traitlets.Any(None, help="The names of models A and B, in a view of several."))
-    focus = synced(traitlets.Any(None, help="Of more than two classes, those to show; None for the usual choice."))
+    subset = synced(traitlets.Any(None, help="Of more than two classes, those to show; None for the usual choice."))
     order = synced(traitlets.Any(None, help='Order the classes by "labels" or by "confusion".'))
     against_rest = synced(traitlets.Any(None, help="The class that is set against the rest."))
     _goal = synced(traitlets.Dict(dict(DEFAULT_DISPLAY["goal"])))
@@ -129,10 +129,10 @@ class ViewWidget(anywidget.AnyWidget):
     def _lay_out(self, focus: Focus) -> Block:
         raise NotImplementedError
 
-    @traitlets.validate("normalize", "metric", "pair", "tab", "focus", "order", "against_rest")
+    @traitlets.validate("normalize", "metric", "pair", "tab", "subset", "order", "against_rest")
     def _check(self, proposal: Any) -> Any:
         name, state = proposal.trait.name, self._open_state()
-        if name in ("focus", "against_rest") and name in self._property_lock:
+        if name in ("subset", "against_rest") and name in self._property_lock:
             return proposal.value  # The page may name a class that it has added before the state hears of it.
         return checked_display(name, proposal.value, state.subject, self._metrics, state.settings)
 

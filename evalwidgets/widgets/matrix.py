@@ -56,7 +56,7 @@ class ConfusionMatrixWidget(ModelWidget):
         Put the truth in columns and the positive class first.
     costs : array-like or DataFrame, optional
         With more than two classes, the K×K cost of each outcome. By default each error costs 1.
-    focus : sequence, optional
+    subset : sequence, optional
         The classes to show. By default all, or of more than 30, the most confused.
     order : {"labels", "confusion"}, optional
         "confusion" puts classes that are mistaken for one another side by side. It is the default past 30 classes.
@@ -65,7 +65,7 @@ class ConfusionMatrixWidget(ModelWidget):
 
     Attributes
     ----------
-    counts, labels, threshold, metric, normalize, medical, all_metrics, costs, focus, order, against_rest
+    counts, labels, threshold, metric, normalize, medical, all_metrics, costs, subset, order, against_rest
         Read them, set them or `observe` them.
     matrix : ConfusionMatrix
         The matrix on show.
@@ -97,7 +97,7 @@ class ConfusionMatrixWidget(ModelWidget):
         normalize: Normalize = None,
         medical: bool = False,
         costs: ArrayLike | None = None,
-        focus: Iterable[Hashable] | None = None,
+        subset: Iterable[Hashable] | None = None,
         order: str | None = None,
         against_rest: Hashable = None,
         layout: Any = None,
@@ -113,7 +113,7 @@ class ConfusionMatrixWidget(ModelWidget):
         elif labels is not None:
             raise InputError("labels names the classes of counts. To rename those of a result, set .labels afterwards.")
         display: dict[str, Any] = {"metric": metric, "normalize": normalize, "medical": medical}
-        display |= {"focus": focus, "order": order, "against_rest": against_rest}
+        display |= {"subset": subset, "order": order, "against_rest": against_rest}
         super().__init__(
             cast(Result, result),
             link=link,

@@ -142,3 +142,10 @@ def test_a_drawn_threshold_exercise_does_not_start_solved(seed):
 def test_an_exercise_that_cannot_be_solved_is_refused(make, cause):
     with pytest.raises(ew.InputError, match=cause):
         make()
+
+
+def test_the_cheapest_threshold_can_be_the_goal():
+    scores = ew.evaluate([0, 0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])
+    exercise = ew.ThresholdExercise(ew.Costs(fp=1, fn=5), result=scores)
+    assert "total cost is 6.000" in exercise.check()
+    assert exercise.check(0.4) == "Right. Total cost = 1 × FP + 5 × FN = 1 × 1 + 5 × 0 = 1.000."

@@ -109,7 +109,7 @@ def test_a_thousand_classes_show_the_most_confused_and_travel_light():
     assert "12 of 1,000 classes" in words(widget)
     assert "700 9 20 0" in words(widget)
     counts[5, 6] = 1
-    widget.counts, widget.focus = counts, [5, 6]
+    widget.counts, widget.subset = counts, [5, 6]
     assert "5 20 1 0 21" in words(widget)
     assert len(json.dumps([widget._state._subject, widget._state.edit])) < 50_000
 
@@ -129,7 +129,7 @@ def test_two_class_options_are_refused(options, reason):
         ew.explore(Y, P, **options)
 
 
-@pytest.mark.parametrize(("name", "value"), [("focus", ["cow"]), ("labels", ["a", "a", "b"]), ("order", "size")])
+@pytest.mark.parametrize(("name", "value"), [("subset", ["cow"]), ("labels", ["a", "a", "b"]), ("order", "size")])
 def test_bad_settings_are_refused(name, value):
     widget = ew.ConfusionMatrixWidget(pd.DataFrame(COUNTS, PETS, PETS))
     with pytest.raises(ew.InputError, match=name):

@@ -108,7 +108,7 @@ export class Classes {
   /** The places of the classes in focus. */
   get shown(): number[] {
     const { ordered } = this;
-    const focus = new Set(this.store.get("focus"));
+    const focus = new Set(this.store.get("subset"));
     const chosen = ordered.filter((place) => focus.has(this.name(place)));
     return chosen.length ? chosen : this.size <= MOST_SHOWN ? ordered : ordered.slice(0, USUAL_FOCUS);
   }
@@ -128,10 +128,10 @@ export class Classes {
   }
 
   /** The change that brings some classes into focus, if any is out of it. */
-  revealing(...places: number[]): { focus?: string[] } {
+  revealing(...places: number[]): { subset?: string[] } {
     const { shown } = this;
     const hidden = [...new Set(places)].filter((place) => !shown.includes(place));
-    return hidden.length ? { focus: [...shown, ...hidden].slice(-MOST_FOCUSED).map((place) => this.name(place)) } : {};
+    return hidden.length ? { subset: [...shown, ...hidden].slice(-MOST_FOCUSED).map((place) => this.name(place)) } : {};
   }
 
   /** The changes that list the rows of a cell. */

@@ -44,7 +44,7 @@ export interface Display {
   tab: string | null;
   pair: (string | null)[] | null;
   goal: Goal;
-  focus: string[] | null;
+  subset: string[] | null;
   order: "labels" | "confusion" | null;
   against_rest: string | null;
 }

@@ -36,7 +36,7 @@ export function focusControls(classes: Classes, context: Context): { order: Chil
     store.set({ order: value as Display["order"] }),
   );
   if (size <= MOST_HUES && shown.length === size) return { order: size > 4 && order, subset: null };
-  const focus = (places: number[]) => store.set({ focus: places.map((place) => classes.name(place)) });
+  const focus = (places: number[]) => store.set({ subset: places.map((place) => classes.name(place)) });
   const options = (places: number[]) => places.map((place): [string, string] => [`${place}`, classes.name(place)]);
   const hidden = [...classes.ids.keys()].filter((place) => !shown.includes(place));
   const ranked = presets(classes);
@@ -53,7 +53,7 @@ export function focusControls(classes: Classes, context: Context): { order: Chil
     shown.length > 1 && menu("Hide…", options(shown), hide, context),
     hidden.length > 0 &&
       size <= MOST_SHOWN &&
-      h("button", { class: "ew-button", onclick: () => store.set({ focus: null }) }, "Show all"),
+      h("button", { class: "ew-button", onclick: () => store.set({ subset: null }) }, "Show all"),
   );
   return { order, subset };
 }
@@ -80,7 +80,7 @@ export function classMap({ model }: Block<"ClassMap">, { scene }: Context): Chil
     const places = apart
       ? [across, down].flatMap((share) => near(share, USUAL_FOCUS / 2))
       : near((across + down) / 2, USUAL_FOCUS);
-    scene.store.set({ focus: [...new Set(places)].map((place) => classes.name(place)) });
+    scene.store.set({ subset: [...new Set(places)].map((place) => classes.name(place)) });
   };
   return h(
     "div",
