@@ -109,6 +109,11 @@ def _is_wrapped(value: object, kind: str) -> bool:
     return type(value).__module__.startswith("narwhals") and type(value).__name__ == kind
 
 
+def is_lazy(data: object) -> bool:
+    """Whether this is a frame whose rows stay with an engine, such as Polars, DuckDB or Dask."""
+    return _is_wrapped(_foreign(data), "LazyFrame")
+
+
 def _series_values(series: Any) -> Any:
     if isinstance(series, pd.Series):
         return series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
@@ -165,11 +170,21 @@ def _snapshot(data: Any) -> Any:
         return data.copy(deep=int(pd.__version__.split(".")[0]) < 3)  # from 3.0, pandas copies on write
     if _is_wrapped(data, "DataFrame"):
         return data.clone().to_native()
-    if _is_wrapped(data, "LazyFrame"):
-        raise InputError("data is a lazy frame. Collect it first, for example with data.collect().")
+    if is_lazy(data):
+        raise InputError("data is a lazy frame, and this needs its rows. Collect it first, as with data.collect().")
     raise InputError(
         f"data must be a pandas, Polars or Arrow data frame, but is a {type(data).__name__}. Try pd.DataFrame(data)."
     )
+
+
+def check_name(names: list[Any], name: Any, argument: str) -> None:
+    """Refuse a name that is not that of exactly one column."""
+    if names.count(name) > 1:
+        raise InputError(f"{argument}: data has several columns named {name!r}. Rename or drop all but one.")
+    if name not in names:
+        close = get_close_matches(str(name), [str(each) for each in names], n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"Its columns are {listing(names, 20)}."
+        raise InputError(f"{argument}: data has no column {name!r}. {hint}")
 
 
 def _check_pairing(columns: Sequence[Column]) -> None:
@@ -227,13 +242,7 @@ class Source:
         if self.data is None:
             raise InputError(f"{argument}={name!r} looks like a column name, but there is no frame. Pass data= too.")
         frame = _foreign(self.data)
-        names = list(frame.columns)
-        if names.count(name) > 1:
-            raise InputError(f"{argument}: data has several columns named {name!r}. Rename or drop all but one.")
-        if name not in names:
-            close = get_close_matches(str(name), [str(each) for each in names], n=1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"Its columns are {listing(names, 20)}."
-            raise InputError(f"{argument}: data has no column {name!r}. {hint}")
+        check_name(list(frame.columns), name, argument)
         return frame[name]
 
     def pairing(self, columns: Sequence[Column]) -> Self:
@@ -251,6 +260,10 @@ class Source:
         column = self.read(value, argument).single()
         _check_pairing([Column("y_true", range(self.length), index=self.index), column])
         return column.take(self.kept)
+
+    def count(self, marked: Flags) -> int:
+        """How many of the user's rows these evaluated ones are."""
+        return int(np.count_nonzero(marked))
 
     def _positions(self, rows: Indices) -> Indices:
         return rows if self.kept is None else self.kept[rows]

@@ -279,6 +279,7 @@ def compare(
     greater_is_positive: bool | Mapping[str, bool] = True,
     groups: Any = None,
     missing: str = "raise",
+    bins: int | None = None,
 ) -> Comparison:
     """Compare two or more models on the same rows.
 
@@ -292,7 +293,7 @@ def compare(
         The classes and their order; by default those found, sorted.
     greater_is_positive : bool, or mapping of name to bool
         False where lower scores mean the positive class.
-    data, pos_label, sample_weight, groups, missing
+    data, pos_label, sample_weight, groups, missing, bins
         As in `evaluate`. A row that any model lacks is dropped for all.
 
     Examples
@@ -313,7 +314,7 @@ def compare(
     if len(set(names)) < len(names):
         raise InputError(f"Two models share a name among {listing(names)}. Name them apart, as in {{'A': …, 'B': …}}.")
     options = {"data": data, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups}
-    options |= {"labels": labels, "greater_is_positive": greater_is_positive, "missing": missing}
+    options |= {"labels": labels, "greater_is_positive": greater_is_positive, "missing": missing, "bins": bins}
     comparison = Comparison(read_rows(y_true, dict(scored), dict(labelled), classes="any", **options))
     for doubt in filter(None, (comparison._absence, *comparison._doubts)):
         warn(doubt)

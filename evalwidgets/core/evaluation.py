@@ -22,6 +22,7 @@ from evalwidgets.core.operating_point import OperatingPoint, binary_matrix
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.row_costs import RowCosts
 from evalwidgets.core.scorer import Scorer
+from evalwidgets.core.scores import rounded_threshold
 from evalwidgets.core.thresholds import Goal, Limits, Start
 from evalwidgets.core.tuning import TunedThreshold, tune
 
@@ -60,7 +61,13 @@ class Evaluation(Scorer):
         return Start(self.best_threshold(), True)
 
     def _or_start(self, threshold: float | None) -> float:
-        return self._start.threshold if threshold is None else threshold
+        return self._checked(self._start.threshold if threshold is None else threshold)
+
+    def _checked(self, threshold: float) -> float:
+        scores = self._ranking.scores
+        if scores.bins is not None:
+            scores.bins.check(rounded_threshold(threshold, scores.dtype))
+        return threshold
 
     def _point(self, threshold: float | None) -> OperatingPoint:
         return OperatingPoint(self._ranking, self._or_start(threshold))
@@ -72,7 +79,7 @@ class Evaluation(Scorer):
         >>> ew.evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).at(0.4).counts.tolist()
         [[1, 1], [1, 1]]
         """
-        return binary_matrix(self._ranking.cells_at(threshold), self._rows)
+        return binary_matrix(self._ranking.cells_at(self._checked(threshold)), self._rows)
 
     def interval(
         self,
@@ -264,6 +271,7 @@ def evaluate(
     greater_is_positive: bool = True,
     groups: Any = None,
     missing: str = "raise",
+    bins: int | None = None,
 ) -> Evaluation:
     """Evaluate one model's scores for two classes.
 
@@ -275,8 +283,8 @@ def evaluate(
         Scores on any scale, or both columns of `predict_proba`.
     name : str, optional
         The model's name; by default that of its column.
-    data : pandas, Polars or Arrow data frame, optional
-        Where column names are looked up.
+    data : pandas, Polars or Arrow data frame, or a lazy frame, optional
+        Where column names are looked up. Of a lazy frame (Polars, DuckDB, Dask), only counts are read.
     pos_label : optional
         The positive class. It is inferred only for 0/1, −1/1, booleans, yes/no, true/false and positive/negative.
     sample_weight : array-like or column name, optional
@@ -287,6 +295,9 @@ def evaluate(
         Marks rows that are not independent, such as several from one patient.
     missing : {"raise", "drop"}
         What to do with rows that lack a value.
+    bins : int, optional
+        For a lazy frame with too many different scores: up to about this many bins of equal width. The result's
+        `auc_error_bound` and `notes` say what is lost.
 
     Examples
     --------
@@ -296,7 +307,7 @@ def evaluate(
     AUC 0.750 (95% interval ...)
     Average precision 0.833
     """
-    options = {"data": data, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups}
+    options = {"data": data, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups, "bins": bins}
     rows = read_rows(y_true, {"": y_score}, {}, greater_is_positive=greater_is_positive, missing=missing, **options)
     scores = rows.scores[""]
     evaluation = Evaluation((scores.column_name or "Model") if name is None else str(name), Ranking(rows, scores))

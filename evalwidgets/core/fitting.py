@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evalwidgets.core.class_scores import is_wide
-from evalwidgets.core.columns import Source
+from evalwidgets.core.columns import Column, Source, is_lazy
 from evalwidgets.core.comparison import Comparison, compare
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
@@ -14,6 +14,22 @@ from evalwidgets.core.evaluation import Evaluation, evaluate
 from evalwidgets.core.labels import plain_label
 from evalwidgets.core.models import named_models
 from evalwidgets.core.multiclass import MulticlassEvaluation, evaluate_multiclass
+
+_TWO_CLASSES = ("pos_label", "greater_is_positive", "bins")
+
+
+def _truth(y_true: Any, data: Any) -> Column:
+    if is_lazy(data):
+        from evalwidgets.core.lazy import distinct_labels
+
+        return distinct_labels(data, y_true)
+    return Source.of(data).read(y_true, "y_true").single()
+
+
+def _is_many(y_score: Any, data: Any) -> bool:
+    if is_lazy(data):
+        return isinstance(y_score, list | tuple) and len(y_score) > 2 and isinstance(y_score[0], str)
+    return is_wide(Source.of(data).read_several(y_score, "y_score"))
 
 
 def _models(argument: str, given: Any, y_true: Any, data: Any) -> list[tuple[str | None, Any]]:
@@ -26,7 +42,7 @@ def _models(argument: str, given: Any, y_true: Any, data: Any) -> list[tuple[str
         and isinstance(given[0], pd.Series if data is None else str | pd.Series)
     )
     if hasattr(given, "columns") or (listed and isinstance(given[0], str)):
-        classes = {str(plain_label(label)) for label in Source.of(data).read(y_true, "y_true").single().factorize()[1]}
+        classes = {str(plain_label(label)) for label in _truth(y_true, data).factorize()[1]}
         are_classes = classes <= {str(name) for name in getattr(given, "columns", given)}
         # With more than two classes no single column can be a model's scores, whatever it is called.
         listed = argument == "y_pred" or not (are_classes or len(classes) > 2)
@@ -44,8 +60,8 @@ def fitting_result(
         return compare(y_true, y_score, y_pred=y_pred, **options)
     if scored:
         name, values = scored[0]
-        is_many = is_wide(Source.of(options.get("data")).read_several(values, "y_score"))
-        if is_many and (two := [option for option in ("pos_label", "greater_is_positive") if option in options]):
+        is_many = _is_many(values, options.get("data"))
+        if is_many and (two := [option for option in _TWO_CLASSES if option in options]):
             raise InputError(f"{two[0]} needs two classes, but y_score has columns for more. Pass one class's column.")
         return (evaluate_multiclass if is_many else evaluate)(y_true, values, **{"name": name, **options})
     return ConfusionMatrix.from_predictions(y_true, labelled[0][1] if labelled else y_pred, **options)

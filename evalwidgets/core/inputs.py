@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from evalwidgets.core.class_scores import ClassScores, is_wide, read_class_scores, scored_classes
-from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices, Source
+from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices, Source, is_lazy
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.folding import IGNORES_TRAINING, Folding
 from evalwidgets.core.labels import encode_labels
+from evalwidgets.core.options import check_total
 from evalwidgets.core.scores import Scores, read_scores
+from evalwidgets.core.tally import Arguments, Complete, Tally
 
 FRACTIONAL = "Intervals and tests are unavailable: they count rows, and the weights are not whole numbers."
 GROUPED = "Intervals that count rows are unavailable: rows within a group are not independent."
@@ -42,8 +44,20 @@ class LabelRows:
         return self.truth.view(np.bool_)
 
     @cached_property
+    def n_rows(self) -> int:
+        """How many of the user's rows these are. From a lazy frame, each stands for all that are like it."""
+        return self.source.count(np.ones(len(self.truth), bool))
+
+    @property
+    def weighted(self) -> bool:
+        """Whether the user gave weights."""
+        return self.source.weighted if isinstance(self.source, Tally) else self.weights is not None
+
+    @cached_property
     def fractional(self) -> bool:
         """Whether some weight is not a whole number."""
+        if isinstance(self.source, Tally):
+            return self.source.fractional
         return self.weights is not None and bool(np.any(self.weights != np.rint(self.weights)))
 
     @property
@@ -102,14 +116,11 @@ def _read_weights(column: Column) -> tuple[Floats, Flags]:
             f"{column} is negative or infinite in {column.name_rows(bad)}. A weight says how many times a row "
             "counts, so it must be 0 or more."
         )
-    if np.nansum(np.minimum(weights, 2.0**54)) > 2**53:
-        raise InputError(f"{column} adds up to over 9e15, beyond exact counting. Divide the weights by a constant.")
+    check_total(weights, str(column))
     return weights, weights != 0
 
 
 def _complete_rows(columns: Sequence[Column], counted: Flags, missing: str) -> Flags:
-    if missing not in ("raise", "drop"):
-        raise InputError(f"missing must be 'raise' or 'drop', but is {missing!r}.")
     complete = counted.copy()
     for column in columns:
         gaps = column.gaps() & counted
@@ -137,6 +148,32 @@ def _arguments(argument: str, models: Mapping[str, Any]) -> list[tuple[Any, str]
     return [(values, argument if len(models) == 1 else f"{argument}[{name!r}]") for name, values in models.items()]
 
 
+def _read_eager(
+    data: Any, of_labels: Arguments, of_scores: Arguments, sample_weight: Any, groups: Any, missing: str
+) -> Complete:
+    source = Source.of(data)
+    labelled = [source.read(*each).single() for each in of_labels]
+    scored = [source.read_several(*each) for each in of_scores]
+    options = {"sample_weight": sample_weight, "groups": groups}
+    extra = {name: source.read(value, name).single() for name, value in options.items() if value is not None}
+    columns = [*labelled, *scored, *extra.values()]
+    source = source.pairing(columns)
+
+    weights, counted = None, np.ones(source.length, bool)
+    if sample_weight is not None:
+        weights, counted = _read_weights(extra["sample_weight"])
+    complete = _complete_rows(columns, counted, missing)
+    kept = None if complete.all() else np.flatnonzero(complete)
+    return Complete(
+        labelled=[column.take(kept) for column in labelled],
+        scored=[column.take(kept) for column in scored],
+        groups=None if groups is None else extra["groups"].take(kept),
+        weights=weights if weights is None or kept is None else weights[kept],
+        n_dropped=int(np.count_nonzero(counted) - np.count_nonzero(complete)),
+        source=replace(source, kept=kept),
+    )
+
+
 def read_rows(
     y_true: Any,
     y_score: Mapping[str, Any],
@@ -149,28 +186,32 @@ def read_rows(
     greater_is_positive: bool | Mapping[str, bool] = True,
     groups: Any = None,
     missing: str = "raise",
+    bins: int | None = None,
     classes: Literal["two", "many", "any"] = "two",
 ) -> LabelRows:
     """Check the truth and each named model's scores or predicted labels. Nothing returned shares the user's memory.
 
     `classes` says how many classes the scores may be for.
     """
-    source = Source.of(data)
-    labelled = [source.read(*each).single() for each in [(y_true, "y_true"), *_arguments("y_pred", y_pred)]]
-    scored = [source.read_several(*each) for each in _arguments("y_score", y_score)]
-    options = {"sample_weight": sample_weight, "groups": groups}
-    extra = {name: source.read(value, name).single() for name, value in options.items() if value is not None}
-    columns = [*labelled, *scored, *extra.values()]
-    source = source.pairing(columns)
+    if missing not in ("raise", "drop"):
+        raise InputError(f"missing must be 'raise' or 'drop', but is {missing!r}.")
+    directions = greater_is_positive
+    if not isinstance(directions, Mapping):
+        directions = dict.fromkeys(y_score, directions)
+    if unknown := [name for name in directions if name not in y_score]:
+        raise InputError(f"greater_is_positive names {unknown[0]!r}, but the models with scores are {list(y_score)}.")
+    upward = [directions.get(name, True) for name in y_score]
+    arguments = [(y_true, "y_true"), *_arguments("y_pred", y_pred)], _arguments("y_score", y_score)
+    if is_lazy(data):
+        from evalwidgets.core.lazy import read_lazy
 
-    weights, counted = None, np.ones(source.length, bool)
-    if sample_weight is not None:
-        weights, counted = _read_weights(extra["sample_weight"])
-    complete = _complete_rows(columns, counted, missing)
-    kept = None if complete.all() else np.flatnonzero(complete)
-    weights = weights if weights is None or kept is None else weights[kept]
+        complete = read_lazy(data, *arguments, sample_weight, groups, missing, bins=bins, directions=upward)
+    elif bins is None:
+        complete = _read_eager(data, *arguments, sample_weight, groups, missing)
+    else:
+        raise InputError("bins is for a lazy frame in data. Rows in memory are evaluated exactly, so leave it out.")
 
-    labelled = [column.take(kept) for column in labelled]
+    labelled, scored = complete.labelled, complete.scored
     wide = next(filter(is_wide, scored), None) if classes != "two" else None
     if wide is not None or classes == "many":
         labels = scored_classes(labelled, scored[0] if wide is None else wide, labels)
@@ -179,27 +220,23 @@ def read_rows(
     found, (truth, *predicted) = encode_labels(
         labelled, labels=labels, pos_label=pos_label, binary=bool(scored) and wide is None
     )
-    directions = greater_is_positive
-    if not isinstance(directions, Mapping):
-        directions = dict.fromkeys(y_score, directions)
-    if unknown := [name for name in directions if name not in y_score]:
-        raise InputError(f"greater_is_positive names {unknown[0]!r}, but the models with scores are {list(y_score)}.")
-    given = {
-        name: (column.take(kept), found, directions.get(name, True))
-        for name, column in zip(y_score, scored, strict=True)
-    }
+    given = {name: (column, found, up) for name, column, up in zip(y_score, scored, upward, strict=True)}
     by_class = {} if wide is None else {name: read_class_scores(*each) for name, each in given.items()}
     highest: dict[str, Codes] = {name: each.predicted for name, each in by_class.items()}
     return LabelRows(
         labels=found,
         truth=truth,
         predictions=highest | dict(zip(y_pred, predicted, strict=True)),
-        scores={name: read_scores(*each) for name, each in given.items() if name not in by_class},
+        scores={
+            name: read_scores(*each, complete.bins.get(place))
+            for place, (name, each) in enumerate(given.items())
+            if name not in by_class
+        },
         class_scores=by_class,
-        weights=weights,
-        groups=None if groups is None else _read_groups(extra["groups"].take(kept), weights),
-        n_dropped=int(np.count_nonzero(counted) - np.count_nonzero(complete)),
-        source=replace(source, kept=kept),
+        weights=complete.weights,
+        groups=None if complete.groups is None else _read_groups(complete.groups, complete.weights),
+        n_dropped=complete.n_dropped,
+        source=complete.source,
         truth_name=labelled[0].name,
     )
 

@@ -47,7 +47,9 @@ class CostDecision:
         changed = margin > 1e-12 * abs(costs).max()
         decided = replace(likeliest, predicted=np.where(changed, expected.argmin(axis=1), likeliest.predicted))
         matrix = ConfusionMatrix._counting(replace(decided, name="decided"))
-        return cls(matrix, matrix.cost(costs), float(np.vdot(likeliest.counts(), costs)), int(changed.sum()))
+        return cls(
+            matrix, matrix.cost(costs), float(np.vdot(likeliest.counts(), costs)), likeliest.rows.source.count(changed)
+        )
 
     @property
     def saving(self) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalwidgets.core import paging
+from evalwidgets.core import binning, paging
 from evalwidgets.core.columns import Flags, Indices, frame_columns, listing
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
@@ -82,7 +82,7 @@ class Models(OnRows):
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences that belong wherever these results are shown."""
-        return self._row_notes + self._doubts
+        return self._row_notes + binning.notes(each._binning for each in self._evaluations.values()) + self._doubts
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)

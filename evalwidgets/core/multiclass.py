@@ -95,7 +95,7 @@ class MulticlassEvaluation(OnRows):
     def notes(self) -> tuple[str, ...]:
         """Sentences that belong wherever these results are shown."""
         scores = self._scores
-        tied = int(np.count_nonzero((scores.values == scores.of(scores.predicted)[:, None]).sum(axis=1) > 1))
+        tied = self._rows.source.count((scores.values == scores.of(scores.predicted)[:, None]).sum(axis=1) > 1)
         ties = f"In {tied:,} row{'s' * (tied > 1)} the highest score is tied, and the first of those classes is taken."
         return (*self._row_notes, *self._doubts, *([ties] if tied else []))
 

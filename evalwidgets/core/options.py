@@ -1,10 +1,12 @@
-"""Checks on options that are single values."""
+"""Checks on options that are single values, and on the total of the weights."""
 
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
 
-from evalwidgets.core.columns import listing
+import numpy as np
+
+from evalwidgets.core.columns import Floats, listing
 from evalwidgets.core.errors import InputError
 
 
@@ -29,6 +31,12 @@ def whole(argument: str, value: object, least: int) -> int:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{argument} must be a whole number, {least} or more, but is {value!r}.")
     return int(value)
+
+
+def check_total(weights: Floats, holder: str) -> None:
+    """Refuse weights whose sum a float64 cannot count up to."""
+    if np.nansum(np.minimum(weights, 2.0**54)) > 2**53:
+        raise InputError(f"{holder} adds up to over 9e15, beyond exact counting. Divide the weights by a constant.")
 
 
 def choice(argument: str, value: object, choices: Collection[str]) -> str:

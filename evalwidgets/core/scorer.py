@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from evalwidgets.core import curve_intervals, delong, probabilities
+from evalwidgets.core import binning, curve_intervals, delong, probabilities
 from evalwidgets.core.bootstrap import RESAMPLES, Precision, Seed
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
@@ -37,7 +37,7 @@ class OnRows(ABC):
     @property
     def n_rows(self) -> int:
         """How many rows were evaluated, whatever their weights."""
-        return len(self._rows.truth)
+        return self._rows.n_rows
 
     @property
     def n_dropped(self) -> int:
@@ -51,7 +51,7 @@ class OnRows(ABC):
     @cached_property
     def _absence(self) -> str:
         present = np.count_nonzero(self._rows.truth)
-        if len(self.labels) > 2 or 0 < present < self.n_rows:
+        if len(self.labels) > 2 or 0 < present < len(self._rows.truth):
             return ""
         return f"Every row is actually {self.labels[bool(present)]!r}, so whatever needs both classes is undefined."
 
@@ -61,8 +61,8 @@ class OnRows(ABC):
         if rows.n_dropped:
             dropped = "1 row was" if rows.n_dropped == 1 else f"{rows.n_dropped:,} rows were"
             notes.append(f"{dropped} left out for a missing value.")
-        if rows.weights is not None:
-            notes.append(f"Rows are weighted, and the counts add up to {format_count(rows.weights.sum())}.")
+        if rows.weighted:
+            notes.append(f"Rows are weighted, and the counts add up to {format_count(rows.class_sizes.sum())}.")
         if rows.fractional:
             notes.append(rows.no_intervals)
         elif rows.groups is not None:
@@ -105,7 +105,8 @@ class Scorer(OnRows):
     @property
     def is_probability(self) -> bool:
         """Whether the scores can be read as the probability of the positive class."""
-        return self.greater_is_positive and self._ranking.scores.in_unit_range
+        scores = self._ranking.scores
+        return scores.greater_is_positive and scores.in_unit_range and scores.bins is None
 
     @cached_property
     def _doubts(self) -> tuple[str, ...]:
@@ -121,12 +122,28 @@ class Scorer(OnRows):
                 f"{self.name} scores only 0 or 1, so its ROC curve has a single corner. If these are predicted "
                 "labels, pass scores such as predict_proba's to see the whole curve."
             )
+        if self.auc_error_bound > binning.COARSE:
+            doubts.append(
+                f"The bins are too coarse for {self.name}. Pass more, or spread the scores out in the frame, as with "
+                "a logarithm: the AUC depends only on their order."
+            )
         return tuple(doubts)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences that belong wherever these results are shown."""
-        return self._row_notes + self._doubts
+        return self._row_notes + binning.notes([self._binning]) + self._doubts
+
+    @property
+    def _binning(self) -> str:
+        bins = self._ranking.scores.bins
+        return "" if bins is None else bins.describe(self.name, self.auc_error_bound)
+
+    @cached_property
+    def auc_error_bound(self) -> float:
+        """The most by which `bins` can have moved `auc` from that of the scores themselves; 0 without bins."""
+        bins = self._ranking.scores.bins
+        return 0.0 if bins is None else bins.auc_error(self._sweep.thresholds, self._sweep.tp, self._sweep.fp)
 
     @property
     def auc(self) -> float:
@@ -260,6 +277,8 @@ class Scorer(OnRows):
         scores = self._ranking.scores
         if self.is_probability:
             return ""
+        if scores.bins is not None:
+            return binning.NOT_PROBABILITIES
         if scores.in_unit_range:
             return f"Lower scores mean {self.pos_label!r} here, so they are not its probability. Evaluate 1 − score."
         ends = [format_metric(end) if math.isfinite(end) else str(end) for end in (scores.lowest, scores.highest)]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evalwidgets.core.binning import Bins
 from evalwidgets.core.columns import Column, Flags, Floats, listing
 from evalwidgets.core.errors import InputError, warn
 from evalwidgets.core.labels import sorted_labels
@@ -32,6 +33,7 @@ class Scores:
     lowest: float
     highest: float
     column_name: str | None
+    bins: Bins | None = None  # Set where each value is only the cut point of a score's bin.
 
     @property
     def sign(self) -> float:
@@ -80,7 +82,9 @@ def _positive_column(column: Column, values: NDArray[Any], labels: tuple[Any, ..
     return values[:, place]
 
 
-def read_scores(column: Column, labels: tuple[Any, ...], greater_is_positive: object) -> Scores:
+def read_scores(
+    column: Column, labels: tuple[Any, ...], greater_is_positive: object, bins: Bins | None = None
+) -> Scores:
     """Check a column of scores that has no missing value, and copy it."""
     if not isinstance(greater_is_positive, bool | np.bool_):
         raise InputError(f"greater_is_positive must be True or False, but is {greater_is_positive!r}.")
@@ -104,4 +108,4 @@ def read_scores(column: Column, labels: tuple[Any, ...], greater_is_positive: ob
         )
     values.flags.writeable = False
     dtype = np.dtype(f"f{given.itemsize}" if given.dtype.kind == "f" and given.itemsize < 8 else np.float64)
-    return Scores(values, dtype, bool(greater_is_positive), lowest, highest, column.name)
+    return Scores(values, dtype, bool(greater_is_positive), lowest, highest, column.name, bins)

@@ -1,6 +1,7 @@
 """One model's results within each subgroup of the rows."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.operating_point import OperatingPoint
 from evalwidgets.core.ranking import Ranking
+from evalwidgets.core.tally import Tally
 
 METRICS = ("recall", "specificity", "precision", "accuracy", "predicted_positive_rate")
 MAX_SUBGROUPS = 200
@@ -37,9 +39,13 @@ def _line(point: OperatingPoint, metrics: Mapping[str, Metric], precision: Preci
     return line | {"small": min(tp + fn, fp + tn) < SMALL}
 
 
-def read_subgroups(rows: LabelRows, by: Any) -> tuple[Indices, "pd.Index[Any]"]:
-    """Each row's subgroup, and their names: in sorted order, and then one for the rows in none."""
-    column = rows.source.read_kept(by, "by")
+def read_subgroups(rows: LabelRows, by: Any) -> tuple[LabelRows, Indices, "pd.Index[Any]"]:
+    """The rows, each one's subgroup, and their names: in sorted order, and then one for the rows in none."""
+    if isinstance(rows.source, Tally):
+        members, weights, column = rows.source.split(by)
+        rows = replace(rows.subset(members), weights=weights)
+    else:
+        column = rows.source.read_kept(by, "by")
     codes, found = column.factorize(sort=True)
     if len(found) > MAX_SUBGROUPS:
         raise InputError(
@@ -50,14 +56,13 @@ def read_subgroups(rows: LabelRows, by: Any) -> tuple[Indices, "pd.Index[Any]"]:
     if codes.min() < 0:
         codes = np.where(codes < 0, len(names), codes)
         names.append(MISSING)
-    return codes, pd.Index(names, name=column.name or "group", tupleize_cols=False)
+    return rows, codes, pd.Index(names, name=column.name or "group", tupleize_cols=False)
 
 
 def table(point: OperatingPoint, by: Any, metrics: Mapping[str, Metric], precision: Precision) -> pd.DataFrame:
     """A line for each subgroup."""
-    rows = point.ranking.rows
-    codes, names = read_subgroups(rows, by)
-    model = next(name for name, scores in rows.scores.items() if scores is point.ranking.scores)
+    model = next(name for name, scores in point.ranking.rows.scores.items() if scores is point.ranking.scores)
+    rows, codes, names = read_subgroups(point.ranking.rows, by)
     lines = []
     for members in np.split(codes.astype(np.int16).argsort(kind="stable"), np.bincount(codes).cumsum()[:-1]):
         subset = rows.subset(members)

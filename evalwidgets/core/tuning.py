@@ -18,6 +18,7 @@ from evalwidgets.core.options import whole
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.row_costs import RowCosts
 from evalwidgets.core.sweep import Sweep
+from evalwidgets.core.tally import ONLY_COUNTS, Tally
 from evalwidgets.core.thresholds import Goal, class_scales
 
 
@@ -63,6 +64,8 @@ class TunedThreshold:
 
 def _folds(rows: LabelRows, weights: Floats, count: int, generator: np.random.Generator) -> Iterator[Floats]:
     """Each fold as a weight for every row. Rows, or whole groups, are shuffled and dealt out class by class."""
+    if rows.groups is None and rows.fractional and isinstance(rows.source, Tally):
+        raise InputError(f"With weights that are not whole, folds need each row. {ONLY_COUNTS}. Collect the frame.")
     if rows.groups is None and rows.weights is not None and not rows.fractional:
         # A row of weight 3 is three rows, which may fall into different folds.
         units, sizes, kinds = np.arange(len(weights)), weights.astype(np.int64), rows.truth

@@ -145,7 +145,6 @@ def test_an_array_of_probabilities_follows_the_sorted_labels():
         (Y, S, {"groups": [None, *"aabbccd"]}, "groups has no value"),
         ("y", "s", {}, "data="),
         ("y", "s", {"data": COLUMNS}, "pd.DataFrame"),
-        ("y", "s", {"data": pl.LazyFrame(COLUMNS)}, "collect"),
         ("y", "wel", {"data": pd.DataFrame(COLUMNS)}, "Did you mean 'well'"),
         ("y", "s", {"data": pd.DataFrame(COLUMNS)[["y", "s", "s"]]}, "several columns"),
         (pd.Series(Y), pd.Series(S)[::-1], {}, "reindex.*to_numpy"),
