@@ -1,14 +1,16 @@
-"""The few rows that a report holds when columns are asked for: each model's most confident errors."""
+"""The few rows that a report holds: none, or when columns are asked for, each model's most confident errors."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from evalwidgets.charts.description import Bars, Point
 from evalwidgets.core.columns import listing as name_all
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formatting import format_count
-from evalwidgets.panels.blocks import Block, Note, Query, Row, Stack
+from evalwidgets.panels.blocks import Block, Card, Note, Plot, Query, Row, Stack
 from evalwidgets.panels.classes import cell_key
 from evalwidgets.panels.rows import frame_table, parts_of, selected_rows
 from evalwidgets.panels.scene import Scene
@@ -17,6 +19,15 @@ from evalwidgets.panels.subject import Model
 
 MOST_ROWS = 25
 _COLUMN_WIDTH = 90
+
+
+def without_dots(block: Block) -> Block:
+    """A validation's view without the dots on its decision regions, which are rows' own features."""
+    if isinstance(block, Card | Row):
+        return replace(block, children=tuple(map(without_dots, block.children)))
+    if isinstance(block, Plot) and any(isinstance(mark, Bars) and mark.wash for mark in block.chart.marks):
+        return Plot(replace(block.chart, marks=tuple(m for m in block.chart.marks if not isinstance(m, Point))))
+    return block
 
 
 def _parts(scene: Scene, models: Sequence[Model]) -> dict[str, str]:

@@ -45,8 +45,8 @@ _VALIDATIONS: dict[type, list[str]] = {
     ],
     CrossValidation: [
         (
-            "Each fold is judged by a model that did not see it. A fold mean averages one figure a fold; a pooled figure "
-            "counts all the out-of-fold predictions together."
+            "Each fold is judged by a model that did not see it. A fold mean averages one figure a fold; a pooled "
+            "figure counts all the out-of-fold predictions together."
         ),
         "Intervals and tests over folds use Nadeau and Bengio’s correction, since folds share training rows.",
     ],
@@ -64,8 +64,8 @@ _VALIDATIONS: dict[type, list[str]] = {
     ],
     ParameterROC: [
         (
-            "Each value of the parameter gives one ROC point, from rows that its model was not fitted on. The hull joins "
-            "the points that no mixture of the others beats."
+            "Each value of the parameter gives one ROC point, from rows that its model was not fitted on. The hull "
+            "joins the points that no mixture of the others beats."
         )
     ],
 }

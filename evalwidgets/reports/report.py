@@ -22,7 +22,7 @@ from evalwidgets.panels.stored import STORED, StoredSubject
 from evalwidgets.panels.text import to_text
 from evalwidgets.panels.views import Viewable, view_of
 from evalwidgets.reports import decisions, stills, words
-from evalwidgets.reports.listing import check_columns, listing
+from evalwidgets.reports.listing import check_columns, listing, without_dots
 from evalwidgets.reports.methods import methods
 
 
@@ -49,7 +49,7 @@ class Report:
     def root(self) -> Block:
         """The live view."""
         if self.stored:
-            return kinds_of(self.focus)["dashboard"].picture(self.focus)
+            return without_dots(kinds_of(self.focus)["dashboard"].picture(self.focus))
         return Query("dashboard", (), ("pair",), self.focus.keys)
 
     @cached_property

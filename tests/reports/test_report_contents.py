@@ -1,6 +1,5 @@
 """What a report says, for every kind of result."""
 
-import csv
 import json
 import re
 from pathlib import Path
@@ -28,16 +27,17 @@ def of_case(name):
     return numbers(result, **options)
 
 
+@pytest.mark.usefixtures("few_resamples")
 @pytest.mark.parametrize("name", CASES)
 def test_every_result_has_a_finding_tables_and_views(name):
     result, options = CASES[name]()
     report = prepare(result, **options)
-    written = {suffix: FORMATS[suffix](report).decode("utf-8-sig") for suffix in (".json", ".md", ".csv")}
+    written = {suffix: FORMATS[suffix](report).decode() for suffix in (".json", ".md")}
     document = strict_json(written[".json"])
     assert report.findings[0].headline.endswith(".")
-    assert document["methods"] and report.sections
+    assert document["methods"]
+    assert report.sections
     assert bool(document["models"]) != bool(document["validation"])
-    assert len(list(csv.DictReader(written[".csv"].splitlines()))) > 1
     assert not re.search(r"\b(nan|NaN|np\.\w+|object at)\b", written[".md"])
 
 

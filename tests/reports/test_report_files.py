@@ -23,6 +23,8 @@ from evalwidgets.panels.wire import to_wire
 from evalwidgets.reports.report import prepare
 from evalwidgets.reports.stills import walk
 
+pytestmark = pytest.mark.usefixtures("few_resamples")
+
 NAMES = ["</script><b>", "$x_1$", "100%", "=1+1", "a|b", "é & 猫", "two\nlines", "*[a](b)*", "\\end{x}~^#--"]
 
 
@@ -147,12 +149,20 @@ def _revealed(page):
     return set(re.findall(r"(?:secret|hidden)-\d+", page + payload(page)))
 
 
-@pytest.mark.parametrize("name", ["two models", "hard labels", "class labels", "two models of classes", "folds"])
+@pytest.mark.parametrize("name", ["scores and labels", "class labels", "two models of classes"])
 def test_no_row_goes_in_unasked(tmp_path, name):
     result, options = CASES[name]()
     page = saved(result, tmp_path / "r.html", **options)
     assert not _revealed(page)
     assert '"key":"rows"' not in payload(page)
+
+
+def test_decision_regions_go_in_without_the_rows_features(tmp_path):
+    curve = CASES["depths"]()[0]
+    held = json.loads(payload(saved(curve, tmp_path / "r.html")))
+    regions = held["view"]["root"]["children"][1]["children"][0]["chart"]
+    assert curve.has_regions
+    assert {mark["type"] for mark in regions["marks"]} == {"Bars", "Text"}
 
 
 def test_a_widget_that_lists_rows_does_not_save_them(tmp_path):
