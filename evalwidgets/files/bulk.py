@@ -17,7 +17,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evalwidgets.files.header import Layout, Row, clean, fold
-from evalwidgets.files.numerals import NOT_NUMBERS, any_number
+from evalwidgets.files.numerals import NOT_NUMBERS, any_number, fitting_marks
 from evalwidgets.files.table import check_length, has_units, is_summary
 
 Bits = NDArray[np.uint64]
@@ -82,6 +82,8 @@ def _is_plain(cells: Sequence[Any], mark: str) -> bool:
     """Whether pandas reads these cells as the same numbers or booleans as we do."""
     if set(cells) <= _BOOLEANS:
         return True
+    if any("," in cell for cell in cells) and "." in fitting_marks(cells):
+        return False  # The commas could separate thousands, which deserves a warning.
     numeral = re.compile(rf"-?(0|[1-9]\d{{0,14}})([{mark}]\d*)?([eE][+-]?\d+)?", re.ASCII)
     filled = [cell for cell in cells if cell not in _GAPS]
     return bool(filled) and all(map(numeral.fullmatch, filled))

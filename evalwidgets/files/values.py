@@ -89,6 +89,11 @@ def _number_array(cells: _Cells, known: DecimalMark) -> Any:
             f"Column {cells.name!r} holds {cells.quote(either)}, where the mark could be decimal or separate "
             "thousands. Name the decimal mark: decimal='.' or decimal=','."
         )
+    if mark == "," and not (needs[","] or known.stated) and (split := cells.where(lambda at: "," in cells.words[at])):
+        warn(
+            f"Column {cells.name!r} holds {cells.quote(split)}. Its comma was read as a decimal mark, as in other "
+            "columns. Confirm that with decimal=',', or remove the commas if they separate thousands."
+        )
     numbers = readings[mark or "."]
     percentages = cells.where(lambda at: cells.words[at].endswith(("%", "\uff05")))
     if percentages and (bare := set(cells.where(numbers.__getitem__)).difference(percentages)):

@@ -72,7 +72,8 @@ def test_what_is_unclear_is_refused(read, cells, message):
 def test_the_decimal_mark_comes_from_the_option_or_another_column(read):
     assert read(column("1,234"), decimal=",")["x"] == [1.234]
     assert read(column("1,234"), decimal=".")["x"] == [1234]
-    assert read("x;other\n1,234;0,5\n", ["x"])["x"] == [1.234]
+    with pytest.warns(ew.EvaluationWarning, match="'1,234' in row 2. Its comma was read as a decimal mark"):
+        assert read("x;other\n1,234;0,5\n", ["x"])["x"] == [1.234]
     assert read("x,y\n1.234,a\n")["x"] == [1.234]
     with pytest.raises(ew.InputError, match="does not fit decimal=','"):
         read(column("0.5"), ["x"], decimal=",")
