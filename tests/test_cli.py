@@ -237,3 +237,7 @@ def test_a_closed_pipe():
     with os.fdopen(writing) as pipe:
         done = run(stdout=pipe)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_one_column_of_labels_keeps_its_name(results):
+    assert list(results(f"{ILL} --pred guess")) == ["guess"]

@@ -10,6 +10,8 @@ from evalwidgets.core.class_scores import ClassScores
 from evalwidgets.core.columns import Codes, Floats, Indices
 from evalwidgets.core.inputs import LabelRows
 
+UNNAMED = "predicted"
+
 
 @dataclass(frozen=True, eq=False)
 class CellRows:
@@ -17,7 +19,7 @@ class CellRows:
 
     rows: LabelRows
     predicted: Codes
-    name: str = "predicted"
+    name: str = UNNAMED
     scores: ClassScores | None = None
 
     def counts(self) -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from evalwidgets.core import count_intervals
 from evalwidgets.core.averaging import AVERAGES, WHOLE_MATRIX, against_rest
-from evalwidgets.core.cell_rows import CellRows
+from evalwidgets.core.cell_rows import UNNAMED, CellRows
 from evalwidgets.core.class_tables import (
     checked_counts,
     checked_labels,
@@ -115,7 +115,7 @@ class ConfusionMatrix(Counted):
             y_true, {"y_pred": y_pred}, data=data, labels=labels, pos_label=pos_label, sample_weight=sample_weight,
             groups=groups, missing=missing,
         )  # fmt: skip
-        named = y_pred if isinstance(y_pred, str) else "predicted"
+        named = y_pred if isinstance(y_pred, str) else UNNAMED
         return cls._counting(CellRows(rows, rows.predictions["y_pred"], named))
 
     def metric(self, name: str | Metric, *, average: str | None = None, **params: Any) -> float:

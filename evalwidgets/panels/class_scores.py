@@ -82,7 +82,7 @@ def least_cost(query: Query, scene: Scene) -> Block:
         return Note(f"{decision!r} Make some errors dearer than others to see a saving.")
     share = f" ({format_percent(decision.saving / decision.likeliest_cost)})" if decision.likeliest_cost > 0 else ""
     figures = (
-        ("Total cost", format_count(decision.cost)),
+        ("Total by least expected cost", format_count(decision.cost)),
         ("Mean cost a row", format_metric(decision.cost / decision.matrix._many.margins.n)),
         (f"Saving{share}", format_count(decision.saving)),
         ("Accuracy", format_metric(decision.matrix.metric("accuracy"))),

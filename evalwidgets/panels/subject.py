@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from evalwidgets.charts.curves import Series
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.averaging import WHOLE_FORMULAS
+from evalwidgets.core.cell_rows import UNNAMED
 from evalwidgets.core.comparison import Comparison
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.costs import Cost, Costs
@@ -144,7 +145,8 @@ class Subject:
         elif isinstance(result, Evaluation | MulticlassEvaluation):
             named = [(result.name, result)]
         elif isinstance(result, ConfusionMatrix):
-            named = [("Confusion matrix", result)]
+            column = result._behind.name if result._behind else UNNAMED
+            named = [("Confusion matrix" if column == UNNAMED else column, result)]
         else:
             raise InputError(
                 f"Expected a result of evaluate or compare, or a ConfusionMatrix, but got {type(result).__name__}. "

@@ -145,7 +145,7 @@ class MatrixExercise(Exercise):
                 f"No matrix was found that has {goal} with keep={keep!r}. Relax the goal, or pass another matrix."
             )
         self._solution = solution
-        kept = {"classes": " Keep the size of each actual class.", "total": " Keep the number of rows.", None: ""}[keep]
+        kept = {"classes": " Keep the size of each actual class.", "total": " Keep the total.", None: ""}[keep]
         super().__init__(start, f"{prompt or ''} Edit the counts to reach {goal}.{kept}".strip(), layout=layout)
 
     def _lay_out(self, focus: Focus) -> Block:  # noqa: ARG002
@@ -166,7 +166,7 @@ class MatrixExercise(Exercise):
             what = "The actual classes" if self._keep == "classes" else "All the cells together"
             other = "the other cell of that actual class" if self._keep == "classes" else "another"
             hint = f"Whatever you take from one cell, add to {other}."
-            return Judgement(False, f"{what} must hold {should} rows, and hold {has}.", hint, solution)
+            return Judgement(False, f"{what} must hold {should} cases, and hold {has}.", hint, solution)
         for limit in _unmet(self._limits, matrix):
             hint = f"{limit.metric.short_label} is {formula(limit.metric)}. Which must grow, and which shrink?"
             return Judgement(False, _shortfall(limit, matrix, self._limits), hint, solution)
@@ -298,6 +298,6 @@ class ThresholdExercise(Exercise):
             remark = f"{kept} {spoken(objective)} is {value}, and another threshold does better."
         more = best.tp + best.fp > matrix.tp + matrix.fp
         move = "Lower" if more == evaluation.greater_is_positive else "Raise"
-        effect = "more rows, which finds more positives" if more else "fewer rows, which raises fewer false alarms"
+        effect = "more cases, which finds more positives" if more else "fewer cases, which raises fewer false alarms"
         solution = f"Take {describe_rule(self._best, evaluation._sweep)}. {_proof(limits, best, *shown)}"
         return Judgement(False, remark, f"{move} the threshold. That flags {effect}.", solution)

@@ -48,7 +48,7 @@ def slips(asked: Metric, matrix: ConfusionMatrix) -> Iterator[tuple[float, str]]
     if shares := asked._proportion:
         part, whole = (sum(getattr(matrix, cell) for cell in cells) for cells in shares)
         yield part, f"That is the number of {in_words(shares.part).removeprefix('the ')}: it still has to be divided."
-        yield part / (tp + fp + fn + tn), f"You divided {in_words(shares.part)} by all the rows."
+        yield part / (tp + fp + fn + tn), f"You divided {in_words(shares.part)} by all the cases."
         if whole > part:
             yield (
                 part / (whole - part),

@@ -16,7 +16,7 @@ _SUMS = {
     ("fn", "tn"): "the predicted negatives",
     ("tp", "tn"): "the right answers",
     ("fp", "fn"): "the errors",
-    CELLS: "all the rows",
+    CELLS: "all the cases",
 }
 
 

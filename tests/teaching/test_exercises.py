@@ -27,7 +27,7 @@ def test_a_right_answer_in_any_usual_form(answer):
         ("specificity", 23 / 163, "That is false positive rate: you counted the false positives."),
         ("accuracy", 34 / 220, "That is error rate: you counted the errors."),
         ("recall", 46, "That is the number of true positives"),
-        ("recall", 46 / 220, "You divided the true positives by all the rows."),
+        ("recall", 46 / 220, "You divided the true positives by all the cases."),
         ("recall", 57 / 46, "upside down"),
         ("recall", 46 / 11, "Those are odds"),
         ("recall", 0.05, "No common slip"),
@@ -91,7 +91,7 @@ def test_every_metric_can_be_set_and_solved(key):
 
 def test_a_matrix_must_meet_the_goal_with_the_same_classes():
     exercise = ew.MatrixExercise(at_least={"recall": 0.9}, matrix=COUNTS)
-    assert "must hold 163 and 57 rows, and hold 163 and 111" in exercise.check([[140, 23], [11, 100]])
+    assert "must hold 163 and 57 cases, and hold 163 and 111" in exercise.check([[140, 23], [11, 100]])
     assert "You may be thinking of precision" in exercise.check([[162, 1], [11, 46]])
     assert exercise.check([[140, 23], [5, 52]]).startswith("Right.")
 
