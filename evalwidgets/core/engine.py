@@ -112,13 +112,16 @@ class Query:
             keys[f"key{index}"] = grid.place(self.fields[index].number * sign, self.fields[index].dtype)
         return keys
 
-    def fewest_lines(self) -> int:
-        """A lower bound on the table's length, for which the engine holds a few million buckets at the most."""
+    def overflows(self) -> bool:
+        """Whether the table is sure to be too long. To tell, the engine holds a few million buckets at the most."""
         keys = self._keys()
         # Any function of the scores will do, since different results need different scores.
         mixed = reduce(add, (keys[f"key{index}"].cast(nw.Float64) * math.pi ** (24 + index) for index in self.scores))
         buckets = self._counted.filter(~self._incomplete).select(bucket=(mixed.abs() % _BUCKETS).floor())
-        return int(collect(buckets.group_by("bucket").agg(nw.len()).select(nw.len())).iloc[0].item())
+        return any(
+            collect(part.group_by("bucket").agg(nw.len()).select(nw.len())).iloc[0].item() > MAX_LINES
+            for part in (buckets.head(2 * MAX_LINES), buckets)  # The first rows usually settle it.
+        )
 
     def table(self, by: Field | None = None) -> pd.DataFrame:
         """The keys with their `rows` and any `weight`, in the engine's order, and cut off just past `MAX_LINES`."""

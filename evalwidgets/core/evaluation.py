@@ -106,6 +106,8 @@ class Evaluation(Scorer):
     ) -> pd.DataFrame:
         """Every threshold, from flagging nobody to flagging everybody, with its counts and the metrics named.
 
+        The counts are integers, unless weights or `prevalence` make them fractional.
+
         Parameters
         ----------
         prevalence : float, optional
@@ -119,10 +121,10 @@ class Evaluation(Scorer):
         --------
         >>> import evalwidgets as ew
         >>> ew.evaluate([0, 1], [0.2, 0.9]).curve("precision")
-           threshold   tp   fp   fn   tn  precision
-        0        inf  0.0  0.0  1.0  1.0        NaN
-        1        0.9  1.0  0.0  0.0  1.0        1.0
-        2        0.2  1.0  1.0  0.0  0.0        0.5
+           threshold  tp  fp  fn  tn  precision
+        0        inf   0   0   1   1        NaN
+        1        0.9   1   0   0   1        1.0
+        2        0.2   1   1   0   0        0.5
         """
         row_costs = None if costs is None else RowCosts.read(costs, self._rows)
         return frames.curve(self._ranking, frames.named_metrics(metrics, params), prevalence, row_costs)

@@ -1,17 +1,19 @@
 """Results at every threshold, as data frames."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import CELLS
+from evalwidgets.core.formula import CELLS, Floats
 from evalwidgets.core.metrics import METRICS, Metric, find_metric
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.row_costs import RowCosts
 from evalwidgets.core.sweep import Sweep
 from evalwidgets.core.thresholds import class_scales, scaled_cells
+
+_BLOCK = 2**14
 
 
 def named_metrics(metrics: Iterable[str | Metric], params: Mapping[str, float]) -> dict[str, Metric]:
@@ -28,18 +30,30 @@ def named_metrics(metrics: Iterable[str | Metric], params: Mapping[str, float]) 
     }
 
 
+def _in_blocks(metrics: Mapping[str, Metric], cells: Sequence[Floats]) -> dict[str, Floats]:
+    """Metrics at every threshold. Blocks keep the formulas' temporary arrays small, and in the processor's cache."""
+    size = len(cells[0])
+    columns, room = {name: np.empty(size) for name in metrics}, np.empty((len(cells), _BLOCK))
+    for start in range(0, size, _BLOCK):
+        part = slice(start, start + _BLOCK)
+        block = np.stack([counts[part] for counts in cells], out=room[:, : size - start])
+        for name, metric in metrics.items():
+            columns[name][part] = metric._compute(*block)
+    return columns
+
+
 def curve(
     ranking: Ranking, metrics: Mapping[str, Metric], prevalence: float | None, costs: RowCosts | None
 ) -> pd.DataFrame:
     """The sweep with metrics and the total cost."""
-    sweep = ranking.sweep
+    sweep = ranking.counts
     cells = scaled_cells(sweep, prevalence)
     shared = sweep.frame[["threshold"]] if prevalence is not None else sweep.frame
     columns = {name: counts for name, counts in zip(CELLS, cells, strict=True) if name not in shared}
-    columns |= {name: metric._compute(*cells) for name, metric in metrics.items() if name not in CELLS}
+    columns |= _in_blocks({name: metric for name, metric in metrics.items() if name not in CELLS}, cells)
     if costs is not None:
         amounts = costs.amounts(ranking, ranking.rows.weights)
-        columns["cost"] = costs.totals(sweep.cells(), amounts, class_scales(sweep, prevalence))
+        columns["cost"] = costs.totals(ranking.sweep.cells(), amounts, class_scales(sweep, prevalence))
     return pd.concat([shared, pd.DataFrame(columns, copy=False)], axis=1)
 
 

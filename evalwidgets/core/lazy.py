@@ -139,7 +139,7 @@ def read_lazy(
         signs = [1.0 if direction is True or direction is np.True_ else -1.0 for direction in directions]
         query = replace(query, grids=dict(enumerate(zip(grids, signs, strict=True))))
     most = min(survey["rows"], np.inf if bins is None else (int(bins) + 1) ** n_scores)
-    if scored and most > engine.MAX_LINES and query.fewest_lines() > engine.MAX_LINES:
+    if scored and most > engine.MAX_LINES and query.overflows():
         raise _too_many(query, len(scored))
     table = query.table()
     if len(table) > engine.MAX_LINES:

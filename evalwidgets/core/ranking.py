@@ -1,6 +1,6 @@
 """One model's rows in order of score. Each class is sorted once by value, and all else is derived on demand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -41,8 +41,8 @@ class _SortedClass(NamedTuple):
     keys: Floats
     running: Floats | None  # The weight of the first 0, 1, 2, … rows; None where each weighs 1.
 
-    def weight_of_first(self, count: Any) -> Floats:
-        return np.asarray(count, np.float64) if self.running is None else self.running[count]
+    def weight_of_first(self, count: Any, dtype: type = np.float64) -> Any:
+        return np.asarray(count if self.running is None else self.running[count], dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,11 @@ class Ranking:
 
     def cells_at(self, threshold: object) -> tuple[float, float, float, float]:
         """TP, FP, FN and TN at one threshold."""
-        key = self.scores.sign * rounded_threshold(threshold, self.scores.dtype)
+        cut = rounded_threshold(threshold, self.scores.dtype)
+        if "counts" in vars(self):
+            tp, fp, fn, tn = map(float, self.counts.cells(self.counts.indices_at(cut)))
+            return tp, fp, fn, tn
+        key = self.scores.sign * cut
         (tp, positives), (fp, negatives) = (
             side.weight_of_first([side.keys.searchsorted(key, "right"), len(side.keys)]).tolist()
             for side in self._classes
@@ -95,7 +99,13 @@ class Ranking:
 
     @cached_property
     def sweep(self) -> Sweep:
-        """Every threshold and its counts."""
+        """Every threshold and its counts, as floats, whose products cannot overflow."""
+        counts = self.counts
+        return replace(counts, tp=np.asarray(counts.tp, np.float64), fp=np.asarray(counts.fp, np.float64))
+
+    @cached_property
+    def counts(self) -> Sweep:
+        """As `sweep`, in integers where the weights are whole. It takes the place of the sorted classes in memory."""
         positives, negatives = self._classes
         found, passed = self._boundaries
         total = len(positives.keys) + len(negatives.keys)
@@ -111,7 +121,10 @@ class Ranking:
         fp_rows -= tp_rows
         thresholds = keys[ends]
         thresholds *= self.scores.sign
-        tp, fp = positives.weight_of_first(tp_rows), negatives.weight_of_first(fp_rows)
+        dtype = np.float64 if self.rows.fractional else np.int64
+        tp, fp = positives.weight_of_first(tp_rows, dtype), negatives.weight_of_first(fp_rows, dtype)
+        _ = self.steps  # The last thing that needs the sorted classes.
+        vars(self).pop("_classes", None)
         return Sweep(thresholds, tp, fp, self.scores.greater_is_positive, self.scores.dtype)
 
     @cached_property

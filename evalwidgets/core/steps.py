@@ -80,7 +80,7 @@ class Steps:
     def precisions(self) -> Floats:
         """Precision at each step; 0 where a resample has left nothing flagged."""
         tp = self.hits.cumsum()
-        precisions: Floats = np.divide(tp, tp + self.passed[1::2], out=np.zeros_like(tp), where=tp > 0)
+        precisions: Floats = np.divide(tp, tp + self.passed[1::2], out=tp, where=tp > 0)
         return precisions
 
     @property

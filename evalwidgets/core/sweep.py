@@ -71,7 +71,7 @@ class Sweep:
     def cells(self, at: Any = slice(None)) -> tuple[Floats, Floats, Floats, Floats]:
         """TP, FP, FN and TN at some indices, or at all."""
         tp, fp = self.tp[at], self.fp[at]
-        return tp, fp, self.positives - tp, self.negatives - fp
+        return tp, fp, self.tp[-1] - tp, self.fp[-1] - fp
 
     def indices_at(self, cuts: Any) -> Any:
         """As `index_at`, for thresholds that need no rounding."""

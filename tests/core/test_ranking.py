@@ -147,6 +147,19 @@ def test_one_class_gives_reasons_and_no_crash(only):
         ev.best_threshold()
 
 
+@pytest.mark.parametrize(("weights", "kind"), [(None, "i"), ([2.0, 3.0], "i"), ([0.5, 3], "f")])
+def test_a_curve_counts_in_integers_where_weights_are_whole(weights, kind):
+    ev = ew.evaluate([0, 1], [0.2, 0.7], sample_weight=weights)
+    before = [ev.at(threshold) for threshold in (0.1, 0.2, 0.5, 0.7, np.inf)]
+    assert {dtype.kind for dtype in ev.curve()[["tp", "fp", "fn", "tn"]].dtypes} == {kind}
+    assert [ev.at(threshold) for threshold in (0.1, 0.2, 0.5, 0.7, np.inf)] == before
+
+
+def test_a_long_curve_has_its_metrics_in_every_row():
+    curve = ew.evaluate(np.arange(70_000) % 2, np.arange(70_000)).curve("fpr")
+    assert np.array_equal(curve.fpr, np.arange(70_001) // 2 / 35_000)
+
+
 def test_results_cannot_be_changed():
     ev = ew.evaluate([0, 1], [0.2, 0.7])
     with pytest.raises(AttributeError):
