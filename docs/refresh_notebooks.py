@@ -4,6 +4,7 @@ With no argument it runs all of `notebooks/`. A widget's live view is left out, 
 show as an error. GitHub and a freshly opened JupyterLab then show its picture, and nbval compares its text.
 """
 
+import os
 import sys
 from pathlib import Path
 
@@ -18,7 +19,8 @@ def refresh(path: Path) -> None:
     """Run one notebook in its own folder. If a cell fails, the file stays as it was."""
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True)
-    client.execute(cwd=path.parent)
+    # A progress bar appears only on a slow machine, so it must not be stored.
+    client.execute(cwd=path.parent, env=os.environ | {"TQDM_DISABLE": "1"})
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
