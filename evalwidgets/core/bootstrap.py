@@ -61,7 +61,7 @@ class Precision:
 def urn(counts: Floats) -> Sampler:
     """Draws as many items as `counts` holds, with replacement, and gives the new counts."""
     total, filled = int(counts.sum()), np.flatnonzero(counts)
-    if total > 12 * len(filled):  # Then one binomial draw a slot is quicker than one draw an item.
+    if total > 20 * len(filled):  # Then one binomial draw a slot is quicker than one draw an item.
         shares = counts[filled] / total
         return lambda generator: np.bincount(filled, generator.multinomial(total, shares), len(counts))
     slots = filled.repeat(counts[filled].astype(np.intp))

@@ -9,26 +9,9 @@ import numpy as np
 from evalwidgets.core.columns import Floats, Indices
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.scores import Scores, rounded_threshold
+from evalwidgets.core.sorting import sort_in_place, stable_order
 from evalwidgets.core.steps import Steps
 from evalwidgets.core.sweep import Sweep
-
-
-def stable_order(keys: Floats) -> Indices:
-    """As a stable `argsort`, but quicker: a row's number rides in its key's lowest bits through a plain sort."""
-    low_bits = np.int64((1 << len(keys).bit_length()) - 1)
-    packed = (keys + 0.0).view(np.int64)  # Adding zero makes a copy, and −0.0 equal to 0.0.
-    packed ^= (packed >> 63) & np.int64(2**63 - 1)  # Now the integers sort as the floats do.
-    packed &= ~low_bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    coarse = packed & ~low_bits
-    order: Indices = np.bitwise_and(packed, low_bits, out=packed)
-    # Keys that differ only in those lowest bits are still in row order.
-    close = coarse[1:] == coarse[:-1]
-    doubtful = np.flatnonzero(np.r_[close, False] | np.r_[False, close])
-    rows = order[doubtful]
-    order[doubtful] = rows[keys[rows].argsort(kind="stable")]
-    return order
 
 
 def _ends_of_ties(keys: Floats) -> Indices | slice:
@@ -56,7 +39,7 @@ class Ranking:
         keys = self.scores.values[members]
         keys *= self.scores.sign
         if self.rows.weights is None:
-            keys.sort()
+            sort_in_place(keys)
             return _SortedClass(keys, None)
         order = stable_order(keys)
         return _SortedClass(keys[order], np.r_[0.0, self.rows.weights[members][order].cumsum()])

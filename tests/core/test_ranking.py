@@ -11,7 +11,7 @@ from scipy.spatial import ConvexHull
 from sklearn import metrics
 
 import evalwidgets as ew
-from evalwidgets.core.ranking import stable_order
+from evalwidgets.core.sorting import sort_in_place, stable_order
 from evalwidgets.core.thresholds import starting_threshold
 
 pytestmark = pytest.mark.filterwarnings("ignore::evalwidgets.EvaluationWarning")
@@ -50,6 +50,15 @@ def test_curves_and_areas_match_scikit_learn(table, sign, unit):
 @example([0.0, -0.0, 5e-324, -5e-324, 0.0, -np.inf, np.inf])
 def test_the_packed_sort_is_a_stable_argsort(keys):
     assert stable_order(np.array(keys)).tolist() == np.argsort(keys, kind="stable").tolist()
+
+
+@pytest.mark.parametrize("decimals", [0, 3, 17])
+def test_a_long_array_is_sorted_whole_though_in_two_threads(decimals):
+    keys = np.r_[np.random.default_rng(0).normal(size=300_001).round(decimals), -np.inf]
+    assert np.array_equal(stable_order(keys), keys.argsort(kind="stable"))
+    expected = np.sort(keys)
+    sort_in_place(keys)
+    assert np.array_equal(keys, expected)
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])

@@ -4,7 +4,7 @@ import type { AnyModel } from "@anywidget/types";
 import { mount } from "./mount";
 import type { Answer, Settings, Store } from "./store";
 
-const SAVE_EVERY_MS = 50;
+const SAVE_EVERY_MS = 100;
 
 /** Tell Python at once, then at most so often, and always of the last change. */
 function throttledSave(model: AnyModel): () => void {
