@@ -73,7 +73,10 @@ export function classEditor(model: Model, context: Context): { button: Child; pa
       if (entry.trim() === name) return;
       const renamed = <Name>(each: Name) => (each === name ? entry.trim() : each);
       change(classes.named.with(place, [id, entry.trim()]));
-      store.set({ subset: store.get("subset")?.map(renamed) ?? null, against_rest: renamed(store.get("against_rest")) });
+      store.set({
+        subset: store.get("subset")?.map(renamed) ?? null,
+        against_rest: renamed(store.get("against_rest")),
+      });
     };
     const box = { id: `name ${model.index} ${id}`, label: `Name of class ${name}`, text: name, read, commit };
     const { input, problem } = numberBox({ ...box, attributes: { class: "ew-box" } }, context);

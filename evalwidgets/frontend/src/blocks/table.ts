@@ -7,7 +7,7 @@ import { type Block, type Column, type Entry, fromWire, type Whisker } from "../
 import { type Child, h, type VNode } from "../dom";
 import { formatCount } from "../metrics/format";
 
-const ROOM_FOR_OPTIONAL = { track: 560, left: 470, right: 470 };
+const ROOM_FOR_OPTIONAL = { track: 540, left: 470, right: 470 };
 
 export function track(
   value: number,
@@ -89,10 +89,12 @@ export function shares({ segments }: Block<"Shares">, { scene, width }: Context)
   const parts = segments.map((segment) => {
     const text = `${segment.label} ${formatCount(segment.count)}`;
     const clickable = Object.keys(segment.changes).length > 0 && scene.store.ask !== undefined;
+    const holds = (words: string) => textWidth(words, true) + 14 < (width * segment.count) / total;
     return {
       ...segment,
       text,
-      fits: textWidth(text, true) + 14 < (width * segment.count) / total,
+      fits: holds(text),
+      brief: holds(formatCount(segment.count)) && formatCount(segment.count),
       tag: clickable ? "button" : "span",
       onclick: clickable && (() => scene.store.set(segment.changes)),
     };
@@ -103,10 +105,10 @@ export function shares({ segments }: Block<"Shares">, { scene, width }: Context)
     h(
       "div",
       { class: "ew-shares" },
-      parts.map(({ tag, text, count, color: tone, fits, onclick }) => {
+      parts.map(({ tag, text, count, color: tone, fits, brief, onclick }) => {
         const style = `flex-grow:${count / total};background:${color(tone)};color:${color(tone === "grid" ? "ink" : "paper")}`;
         // A part too narrow for its name is named, and reached by keyboard, in the key below.
-        return count > 0 && h(fits ? tag : "span", { style, title: text, onclick }, fits && text);
+        return count > 0 && h(fits ? tag : "span", { style, title: text, onclick }, fits ? text : brief);
       }),
     ),
     h(
