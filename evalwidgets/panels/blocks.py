@@ -184,10 +184,10 @@ class When(Block):
     """A block that shows only while a condition holds for a model.
 
     "tuned": the threshold was chosen on these rows. "trivial": the starting threshold flags nobody or everybody.
-    "listing": the user has asked to see rows.
+    "listing": the user has asked to see rows. "priced_by_row": a cost is a value a row.
     """
 
-    condition: Literal["edited", "tuned", "trivial", "reweighted", "listing"]
+    condition: Literal["edited", "tuned", "trivial", "reweighted", "listing", "priced_by_row"]
     model: int
     child: Block
 

@@ -104,7 +104,7 @@ def _overall(block: ClassTable, scene: Scene, classes: Classes) -> Block:
         found = matrix._many.estimate(metric, None if whole else "macro", 0.95, "auto")
         reference = blind.get(metric.key, 0.0 if metric.key in ("kappa", "mcc") else math.nan)
         track = Whisker(found.value, found.low, found.high, metric.bounds, reference, model_color(block.model))
-        name = Entry(metric.label if whole else f"{metric.short_label}, macro average")
+        name = Entry(metric.short_label + ("" if whole else ", macro average"))
         span = Entry(format_range(found.low, found.high), "muted")
         rows.append((name, Entry(format_metric(found.value), bold=True), span, track))
         reasons.append(found.note if math.isnan(found.value) or metric.key == "accuracy" else "")

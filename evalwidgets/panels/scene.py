@@ -189,6 +189,8 @@ class Scene:
         model, edited = when.model, self.edited(when.model) is not None
         if when.condition == "listing":
             return self.settings["tab"] == "rows"
+        if when.condition == "priced_by_row":
+            return bool(self.subject.row_costs)
         if when.condition == "reweighted":
             return self.settings["prevalence"] is not None
         if when.condition == "edited" or edited:

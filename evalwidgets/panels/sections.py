@@ -24,6 +24,7 @@ from evalwidgets.panels.blocks import (
     Query,
     Row,
     Stack,
+    When,
 )
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
@@ -34,7 +35,7 @@ USUAL_CONTRASTS = ("accuracy", "recall", "specificity", "precision")
 USUAL_BY_GROUP = ("recall", "specificity", "precision")
 
 _TWO_CHARTS = (290, 400)
-_CHART_AND_TABLE = (300, 460)
+_CHART_AND_TABLE = (280, 480)
 
 
 @dataclass(frozen=True)
@@ -97,17 +98,19 @@ def differences(focus: Focus, *uses: str) -> Stack:
     return Stack((focus.query("paired", "thresholds", "metric", *uses, usual=USUAL_CONTRASTS), MetricPicker()))
 
 
-def paired(focus: Focus) -> Stack:
-    """The differences, over both matrices."""
+def paired(focus: Focus, chart: Chart | None = None, *remarks: Note) -> Stack:
+    """The differences, beside any chart, over both matrices."""
     matrices = (_named(Matrix(model.index, compact=True, lists_rows=True), model) for model in focus.models)
-    return Stack((differences(focus), Row(tuple(matrices), (250, 250))))
+    results = Stack((differences(focus), *remarks))
+    above = results if chart is None else Row((Plot(chart), results), _CHART_AND_TABLE)
+    return Stack((above, Row(tuple(matrices), (250, 250))))
 
 
-def _beside(focus: Focus, chart: Chart) -> Row:
+def _beside(focus: Focus, chart: Chart) -> Block:
     """A chart beside the score distributions of one model, or beside the differences between two."""
     if focus.alone:
         return Row((Plot(chart), NeedsRows(focus.indices, Plot(distribution_chart(focus.first.series)))), _TWO_CHARTS)
-    return Row((Plot(chart), paired(focus)), _CHART_AND_TABLE)
+    return paired(focus, chart)
 
 
 def _roc(focus: Focus) -> Block:
@@ -115,7 +118,7 @@ def _roc(focus: Focus) -> Block:
     if focus.alone:
         return _beside(focus, chart)
     crossing = Note(focus.scene.subject.comparison._dominance(*(model.name for model in focus.models)))
-    return Row((Stack((Plot(chart), crossing)), paired(focus)), _CHART_AND_TABLE)
+    return paired(focus, chart, crossing)
 
 
 def _precision_recall(focus: Focus) -> Block:
@@ -175,14 +178,12 @@ def _cost(focus: Focus) -> Block:
     else:
         charts = Row((chart, differences(focus, "costs")), _CHART_AND_TABLE)
     figures = (_cost_figures(focus, model) for model in focus.models)
-    caveat = "The least cost is found on these same rows, so it is optimistic."
+    caveats: list[Block] = [Note("The least cost is found on these same rows, so it is optimistic.")]
     if any(len(model.sent) < len(model.evaluation._sweep) for model in focus.models):
-        # The hull is always drawn, and holds the optimum of fixed costs. Costs a row may be set at any later time.
-        caveat += (
-            " Not every threshold is drawn: where a cost is a value a row, this is only the least of those drawn."
-            " In a notebook, “Best by…” tries them all."
-        )
-    return Stack((CostBoxes(), charts, *figures, Note(caveat), PrevalenceControl(focus.first.index)))
+        # The hull is always drawn, and holds the optimum of fixed costs.
+        rough = "It is also approximate: only some thresholds are drawn. In a notebook, “Best by…” tries them all."
+        caveats.append(When("priced_by_row", focus.first.index, Note(rough)))
+    return Stack((CostBoxes(), charts, *figures, *caveats, PrevalenceControl(focus.first.index)))
 
 
 def _prevalence(focus: Focus) -> Block:

@@ -204,7 +204,7 @@ def test_costs_a_row_reach_linked_widgets_and_best_by_finds_their_exact_optimum(
         choose(board, "Best by", "Cost")
         lab.wait_for("d.threshold", threshold)
         for widget in (board, linked):
-            expect(widget).to_contain_text(re.compile("each row's amount.*only the least of those drawn"))
+            expect(widget).to_contain_text(re.compile("each row's amount.*also approximate"))
             expect_figures(widget, {"Mean cost now": f"{cost:.3f}", "Flag nobody": f"{(miss * df.y).mean():.3f}"})
     lab.run("d.costs = ew.Costs(fp=1, fn=7)")
     expect(box(linked, "Cost of a false negative")).to_have_value("7")

@@ -26,7 +26,7 @@ def words(widget):
 
 def test_text_has_the_matrix_its_metrics_and_its_cost():
     widget = ew.ConfusionMatrixWidget(COUNTS, labels=PETS, costs=COSTS)
-    for phrase in ("dog 2 10 1 13", "Accuracy 0.857", "Majority baseline (base rate) 0.357", "cat → dog 3 20.0%"):
+    for phrase in ("dog 2 10 1 13", "Accuracy 0.857", "Majority baseline 0.357", "cat → dog 3 20.0%"):
         assert phrase in words(widget)
     widget.tab = "cost"
     assert "Total cost: 17 · Mean cost a row: 0.405" in words(widget)

@@ -175,7 +175,11 @@ interface Blocks {
   AgainstRest: { model: number; child: Block };
   Metrics: { model: number; keys: string[] };
   Figures: { items: [string, Words][] };
-  When: { condition: "edited" | "tuned" | "trivial" | "reweighted" | "listing"; model: number; child: Block };
+  When: {
+    condition: "edited" | "tuned" | "trivial" | "reweighted" | "listing" | "priced_by_row";
+    model: number;
+    child: Block;
+  };
   NeedsRows: { models: number[]; child: Block };
   Query: { name: string; models: number[]; uses: (keyof Settings)[]; keys: string[] };
   Button: { label: string; changes: Changes; pressed: boolean | null };

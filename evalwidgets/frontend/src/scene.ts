@@ -73,6 +73,7 @@ export class Scene {
   holds({ condition, model: index }: Block<"When">): boolean {
     const model = this.model(index);
     if (condition === "listing") return this.store.get("tab") === "rows";
+    if (condition === "priced_by_row") return Object.keys(this.subject.row_costs).length > 0;
     if (condition === "reweighted") return this.store.get("prevalence") !== null;
     if (condition === "edited" || model.edit) return condition === "edited" && model.edit !== null;
     const threshold = this.store.get("thresholds")[index];

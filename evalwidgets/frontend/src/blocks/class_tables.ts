@@ -59,7 +59,7 @@ const overall: Build = ({ model, keys }, scene, { many, margins, size }) => {
       reference: toWire(blind[key as keyof typeof blind] ?? Number.NaN),
       color: scene.model(model).wire.color,
     };
-    const name = isBalanced || key in scene.subject.formulas ? metric.label : `${metric.short_label}, macro average`;
+    const name = metric.short_label + (isBalanced || key in scene.subject.formulas ? "" : ", macro average");
     return [entry(name), strong(formatMetric(value)), entry(formatRange(low, high), "muted"), track];
   });
   const columns = [

@@ -7,7 +7,10 @@ import { type Block, type Column, type Entry, fromWire, type Whisker } from "../
 import { type Child, h, type VNode } from "../dom";
 import { formatCount } from "../metrics/format";
 
-const ROOM_FOR_OPTIONAL = { track: 540, left: 470, right: 470 };
+const ROOM_FOR_OPTIONAL_WORDS = 470;
+// These match the style sheet.
+const CELL_PADDING = 14;
+const NARROWEST = { name: 89, track: 48 };
 
 export function track(
   value: number,
@@ -52,10 +55,27 @@ function cell(item: Entry | Whisker, column: Column, first: boolean, { scene }: 
   );
 }
 
-export function table({ title, columns, rows }: Block<"Table">, context: Context): Child {
-  const kept = columns.flatMap((column, index) =>
-    column.optional && context.width < ROOM_FOR_OPTIONAL[column.align] ? [] : [{ column, index }],
+/** The width at which no entry wraps. A live number counts as a typical one, so that a drag drops no column. */
+function unwrappedWidth({ columns, rows }: Block<"Table">): number {
+  const measure = (item?: Entry | Whisker) =>
+    item?.type === "Entry"
+      ? (textWidth(typeof item.text === "string" ? item.text : "+0.000", item.bold) * 13) / 12
+      : NARROWEST.track;
+  const widths = columns.map(({ heading }, index) =>
+    Math.max(
+      index ? 0 : NARROWEST.name,
+      ...heading.split(" ").map((word) => textWidth(word)),
+      ...rows.map((items) => measure(items[index])),
+    ),
   );
+  return widths.reduce((sum, width) => sum + width + CELL_PADDING);
+}
+
+export function table(block: Block<"Table">, context: Context): Child {
+  const { title, columns, rows } = block;
+  const fits = ({ align }: Column) =>
+    context.width >= (align === "track" ? unwrappedWidth(block) : ROOM_FOR_OPTIONAL_WORDS);
+  const kept = columns.flatMap((column, index) => (column.optional && !fits(column) ? [] : [{ column, index }]));
   const heading = ({ column }: (typeof kept)[number]) =>
     h(
       column.heading ? "th" : "td",

@@ -85,6 +85,13 @@ export function pointsInPixels([xs = [], ys = []]: number[][], frame: Frame): [n
   ]);
 }
 
+export function avoidErrorBars([xs = [], , lows = [], highs = []]: number[][], { frame, labels }: Canvas): void {
+  lows.forEach((low, index) => {
+    const x = frame.x(xs[index] as number);
+    labels.avoidLine([x, x], [frame.y(low), frame.y(highs[index] as number)]);
+  });
+}
+
 export function reserve(mark: Point, values: number[][], { frame, labels, handles }: Canvas): void {
   if (mark.handle) handles.push(...pointsInPixels(values, frame));
   const radius = mark.handle ? HALO - 3 : 5;

@@ -4,7 +4,16 @@ import type { Context } from "../context";
 import type { Axis, Channel, Chart, Line, Mark } from "../description";
 import { type Child, h, type VNode } from "../dom";
 import type { Scene } from "../scene";
-import { type Canvas, cornerTexts, handleRule, lineLabel, points, reserve, ruleEnds } from "./annotations";
+import {
+  avoidErrorBars,
+  type Canvas,
+  cornerTexts,
+  handleRule,
+  lineLabel,
+  points,
+  reserve,
+  ruleEnds,
+} from "./annotations";
 import { dragging, slider } from "./handles";
 import { Labels, textWidth } from "./labels";
 import { type Fitted, type Frame, fit, scale } from "./scales";
@@ -132,6 +141,7 @@ export function drawChart(chart: Chart, context: Context): VNode {
     if (mark.type === "Line") return stroke(mark, values, () => corners(mark, values, frame));
     if (mark.type === "Band") return band(mark, values, frame);
     if (mark.type === "Bars") return bars(mark, values, frame);
+    if (mark.type === "Point") avoidErrorBars(values, canvas);
     if (mark.type !== "Rule" || mark.handle) return null;
     const dashed = { ...mark, type: "Line", style: "dashed", step: false, fill: false } as Line;
     return stroke(dashed, values, () => ruleEnds(values, frame));
