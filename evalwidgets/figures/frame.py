@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as MplAxis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, Formatter, NullLocator
 from matplotlib.transforms import Bbox, ScaledTranslation
 
@@ -24,7 +25,7 @@ _WIDEST_TICK = 130
 _LABEL_SIZES = (12, 11, 10)
 _LABEL_PAD = 5
 _OVERHANG = 8  # How much longer than its axis a label may be.
-_TALLEST = 290
+_TALLEST, _WIDEST = 290, 480
 
 
 def has_pill(mark: object) -> bool:
@@ -38,8 +39,9 @@ def slot_height(chart: Chart, width: float) -> float:
     return min(max((width - left - right) * chart.aspect, 160), _TALLEST) + top + bottom
 
 
-def slot_width(chart: Chart, inner: float) -> float:
-    """The width of a chart with its margins, if the plotting area is `inner` wide."""
+def slot_width(chart: Chart) -> float:
+    """The width of a chart with its margins, at its full height."""
+    inner = min(_TALLEST / min(chart.aspect, 1), _WIDEST)
     left, _, right, _ = _margins(chart, math.inf, inner * chart.aspect + 50)
     return left + inner + right
 
@@ -64,7 +66,7 @@ def _margins(chart: Chart, width: float, height: float) -> tuple[float, float, f
     x_ticks, y_ticks = ([measure(text, _TICK_SIZE) for _, text in axis.ticks or ()] for axis in (chart.x, chart.y))
     top = PILL_ROOM + 2 if any(map(has_pill, chart.marks)) else 8
     right = min(max(x_ticks[-1] / 2 + 1 if x_ticks else 0, 8), _WIDEST_TICK / 2)
-    tick_row = _TICK_PAD + _TICK_SIZE * LEADING
+    tick_row = _TICK_PAD + _TICK_SIZE * LEADING * bool(x_ticks)
     left = min(max(y_ticks, default=0), _WIDEST_TICK) + _TICK_PAD + 2
     left += label_room(chart.y, min(height - top - 2 * tick_row, (width - left - right - 20) * chart.aspect))
     return left, top, right, tick_row + label_room(chart.x, min(width - left - right, height / chart.aspect))
@@ -73,6 +75,9 @@ def _margins(chart: Chart, width: float, height: float) -> tuple[float, float, f
 def _fit_label(label: str, length: float) -> tuple[list[str], float]:
     room = length + _OVERHANG
     size = next((size for size in _LABEL_SIZES if measure(label, size) <= room), _LABEL_SIZES[-1])
+    name, bracket, aside = label.partition(" (")
+    if bracket and max(measure(name, size), measure(f"({aside}", size)) <= room < measure(label, size):
+        return [printable(name), printable(f"({aside}")], size
     return wrap(label, room, size, most=2), size
 
 
@@ -117,7 +122,12 @@ class Frame(Artist):
         ax.set_axisbelow(True)
         ax.set_box_aspect(chart.aspect)
         for side, spine in ax.spines.items():
-            spine.set(visible=side == "bottom", edgecolor=paint("border"), linewidth=PT_PER_PX, zorder=0.6)
+            spine.set(
+                visible=side == "bottom" and bool(chart.x.ticks),
+                edgecolor=paint("border"),
+                linewidth=PT_PER_PX,
+                zorder=0.6,
+            )
         ax.set(xscale=chart.x.scale, yscale=chart.y.scale)
         ax.tick_params(length=0, pad=_TICK_PAD * PT_PER_PX, labelcolor=paint("muted"), labelsize=_TICK_SIZE * PT_PER_PX)
         _style_axis(ax.xaxis, chart.x, horizontal=True)
@@ -139,7 +149,13 @@ class Frame(Artist):
                 self._written[target] = text
         if any(map(has_pill, self._chart.marks)):
             lift = ScaledTranslation(0, (PILL_ROOM + 8) / PX_PER_INCH, ax.figure.dpi_scale_trans)
-            ax.title.set_transform(ax.transAxes + lift)
+            for title in self._titles():
+                title.set_transform(ax.transAxes + lift)
+
+    def _titles(self) -> list[Text]:
+        """The centre, left and right titles. Only the first has a public name."""
+        ax: Any = self._ax
+        return [ax.title, ax._left_title, ax._right_title]
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
         """The Axes with the room that layout engines must leave for a pill, and for a label that may yet wrap."""
@@ -153,7 +169,9 @@ class Frame(Artist):
                 growth = ("\n" not in self._written[target]) * size * LEADING * scale
                 corner[1 - index] = target.label.get_window_extent(renderer).p0[1 - index] - growth
         room = PILL_ROOM * any(map(has_pill, self._chart.marks)) * scale
-        top = max(ax.bbox.y1 + room, ax.title.get_window_extent(renderer).y1 if ax.get_title() else -math.inf)
+        top = max(
+            [ax.bbox.y1 + room, *(each.get_window_extent(renderer).y1 for each in self._titles() if each.get_text())]
+        )
         return Bbox.from_extents(*corner, ax.bbox.x1, top)
 
     def draw(self, renderer: RendererBase) -> None:  # noqa: ARG002

@@ -113,6 +113,8 @@ def _corners(texts: list[Text], walls: list[float], space: Space, size: float) -
         if corner in pinned and walls:
             clear = (space.width - max(walls) if corner.endswith("right") else min(walls)) - _INSET - 4
             stack = [line for text in stack for line in _broken(text, clear, small)]
+        if any(_is_crowded(text, room, small) for text in stack):  # All details go, or one would seem to be missing.
+            stack = [replace(text, detail="") if text.label else text for text in stack]
         yield from _place_stack(corner, corner in pinned, walls, space, [_run(text, room, small) for text in stack])
 
 
@@ -127,14 +129,20 @@ def _run_width(text: Text, size: float) -> float:
     return measure(str(text.label), size, bold=True) + measure(f" {text.detail}" if text.detail else "", size)
 
 
+def _room_for_label(text: Text, room: float, size: float) -> float:
+    return room - measure(f" {text.detail}" if text.detail else "", size)
+
+
+def _is_crowded(text: Text, room: float, size: float) -> bool:
+    """Whether a detail leaves its label too little room."""
+    least = min(measure(str(text.label), size, bold=True), 15 * size)
+    return bool(text.label and text.detail) and _room_for_label(text, room, size) + 1e-6 < least
+
+
 def _run(text: Text, room: float, size: float) -> tuple[float, Drawing]:
-    """A label and its detail on one line, and the width of that line. The detail goes if it leaves too little room."""
-    left = room - measure(f" {text.detail}" if text.detail else "", size)
-    if text.label and left + 1e-6 < min(measure(str(text.label), size, bold=True), 15 * size):
-        detail, left = "", room
-    else:
-        detail = shorten(str(text.detail), room - measure(" ", size), size)
-    label = shorten(str(text.label), left, size, bold=True)
+    """A label and its detail on one line, and the width of that line."""
+    detail = shorten(str(text.detail), room - measure(" ", size), size)
+    label = shorten(str(text.label), _room_for_label(text, room, size), size, bold=True)
     width, middle = _run_width(replace(text, label=label, detail=detail), size), size * LEADING / 2
     first = Label(0, middle, label, size, text.color, bold=True, halo=True)
     return width, Drawing(2 * middle, [first, Label(width, middle, detail, size, text.color, align="right", halo=True)])

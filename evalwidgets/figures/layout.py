@@ -52,7 +52,7 @@ def natural_width(block: Block) -> float:
         case Row():
             return max(sum(block.widths) + _COLUMN_GAP * len(block.widths), PAGE_WIDTH - 2 * _CARD_PADDING)
         case Plot():
-            return slot_width(block.chart, 290 if block.chart.aspect >= 1 else 480)
+            return slot_width(block.chart)
         case Table():
             return max(table_width(block), 120)
         case Grid():
@@ -77,6 +77,8 @@ def _lines(row: Row, width: float) -> list[list[tuple[Block, int]]]:
             lines[-1].append((child, least))
         else:
             lines.append([(child, least)])
+    if len(set(row.widths)) == 1:  # Equals stay equal on a last line that is not full.
+        lines[-1] += [(Stack(()), row.widths[0])] * (len(lines[0]) - len(lines[-1]))
     return lines
 
 

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cbook import pts_to_prestep
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
@@ -73,12 +74,14 @@ def _line(mark: Line, chart: Chart, ax: Axes) -> list[Artist]:
         style |= {"linestyle": _DASHES, "zorder": 2}
     artists: list[Artist] = [_stroke(ax, x, y, mark.color, 2.2 if mark.style == "bold" else 1.1, **style)]
     if mark.fill:
-        artists.append(_shade(ax, x, _clamp(0.0, chart.y), y, mark.color, 0.08, step="pre" if mark.step else None))
+        # The steps are spelt out, since `fill_between` would drop one that starts from an undefined height.
+        across, up = pts_to_prestep(x, y) if mark.step else (x, y)
+        artists.append(_shade(ax, across, _clamp(0.0, chart.y), up, mark.color, 0.08))
     return artists
 
 
-def _shade(ax: Axes, x: Floats, low: Floats, high: Floats, color: str, alpha: float, **style: Any) -> Artist:
-    return ax.fill_between(x, low, high, facecolor=paint(color), alpha=alpha, linewidth=0, zorder=1, **style)
+def _shade(ax: Axes, x: Floats, low: Floats, high: Floats, color: str, alpha: float) -> Artist:
+    return ax.fill_between(x, low, high, facecolor=paint(color), alpha=alpha, linewidth=0, zorder=1)
 
 
 def _band(mark: Band, chart: Chart, ax: Axes) -> list[Artist]:
@@ -129,7 +132,8 @@ def _point(mark: Point, chart: Chart, ax: Axes) -> list[Artist]:
         artists.append(dots(HALO_RADIUS, mark.color, mark.color, markeredgewidth=0, alpha=0.16, zorder=3))
     if mark.low is not None and mark.high is not None:
         at, ends = floats(mark.x)[across], [_clamp(end, chart.y)[across] for end in (mark.low, mark.high)]
-        artists.append(_segments(ax, [at, at], ends, mark.color, 1.3, alpha=0.6, zorder=2.4))
+        caps: dict[str, Any] = {"marker": "_", "markersize": 7 * PT_PER_PX, "markeredgewidth": 1.3 * PT_PER_PX}
+        artists.append(_segments(ax, [at, at], ends, mark.color, 1.3, alpha=0.75, zorder=2.6, **caps))
     if mark.guides:
         left, bottom = (np.full_like(x, limits[0]) for limits in (ax.get_xlim(), ax.get_ylim()))
         artists.append(_segments(ax, [left, x, x], [y, y, bottom], mark.color, 1, linestyle=(0, (2, 3)), zorder=2))

@@ -10,6 +10,7 @@ from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.options import choice
 from evalwidgets.figures.blocks import block_size, draw_block
+from evalwidgets.figures.shapes import paint
 from evalwidgets.panels.blocks import Note
 from evalwidgets.panels.freeze import NOTHING, freeze
 from evalwidgets.panels.kinds import kinds_of
@@ -85,6 +86,6 @@ def plot(
     if ax is None:
         from matplotlib import pyplot as plt  # Only here, so that drawing on given Axes never starts a backend.
 
-        _, ax = plt.subplots(figsize=block_size(still), layout="constrained")
+        _, ax = plt.subplots(figsize=block_size(still), layout="constrained", facecolor=paint("paper"))
     draw_block(still, ax)
     return ax
