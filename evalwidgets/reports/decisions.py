@@ -10,6 +10,7 @@ from evalwidgets.panels.scene import Scene, describe_rule
 from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
 from evalwidgets.panels.subject import Model
 from evalwidgets.panels.tuning import goal_options, limit_words, resamples_for, tuning_figures
+from evalwidgets.reports.rewording import for_reader
 
 
 class Price(NamedTuple):
@@ -80,7 +81,7 @@ def tuned(scene: Scene, model: Model) -> Tuned | None:
     try:
         best = model.evaluation.tune_threshold(**options, n_resamples=resamples_for(model))
     except InputError as refusal:
-        return Tuned(aim, note=str(refusal))
+        return Tuned(aim, note=for_reader(str(refusal)))
     rule = describe_rule(best.threshold, model.evaluation._sweep)
     figures = tuning_figures(best, options["objective"])
     return Tuned(aim, rule, best.threshold, best.low, best.high, *figures, " ".join(best.notes))

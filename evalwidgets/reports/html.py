@@ -15,14 +15,13 @@ from evalwidgets import __version__
 from evalwidgets.core.formatting import format_count
 from evalwidgets.figures.page import png_size, render_png
 from evalwidgets.panels.assets import script, stylesheet
-from evalwidgets.panels.blocks import Block, Plot, Query, Whisker
+from evalwidgets.panels.blocks import Block, Plot, Query, Whisker, walk
 from evalwidgets.panels.queries import answer_to_wire
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.settings import Settings
 from evalwidgets.panels.text import to_text
 from evalwidgets.panels.wire import to_wire
 from evalwidgets.reports.report import Report
-from evalwidgets.reports.stills import walk
 
 _ALL_PAIRS_UP_TO = 3
 _NARROW_CHART, _SQUARE_CHART, _WIDE_CHART = 280, 340, 460

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from evalwidgets.core.confusion import ConfusionMatrix
+from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.twins import describe_costs
@@ -15,7 +16,8 @@ from evalwidgets.validation.parameter_roc import ParameterROC
 from evalwidgets.validation.results import Holdout
 from evalwidgets.validation.rivals import ValidationComparison
 
-REFIT = "final_estimator"  # How a note begins that describes the method, and warns of nothing.
+# How a note begins that describes the method, and warns of nothing.
+REFIT = "The final model was trained on all rows with"
 
 _ALWAYS = "Intervals are at 95%. A metric that would divide by zero is undefined, not 0."
 _TIES = "Every distinct score is a threshold, tied scores move together, and no count comes from a sample of the rows."
@@ -40,7 +42,7 @@ _SPREAD = "Each point is a mean over the same folds, and “SD” is the standar
 
 _VALIDATIONS: dict[type, list[str]] = {
     Holdout: [
-        "The model was fitted on the training rows alone, and judged on rows that it had not seen.",
+        "The figures are those of a model fitted on the training rows alone. It had not seen the validation rows.",
         "Over-fitting is named where training is better by at least 0.01 and the interval of that gap lies above 0.",
     ],
     CrossValidation: [
@@ -56,10 +58,7 @@ _VALIDATIONS: dict[type, list[str]] = {
     ],
     LearningCurve: [_SPREAD, "Each size trains on part of a fold’s training rows, and is judged on the whole fold."],
     BaggingCurve: [
-        (
-            "Each ensemble is fitted once, and its first members are the smaller ensembles. All share one holdout, so "
-            "their spread shows the luck of resampling and not that of other rows."
-        ),
+        "Each ensemble is fitted once, and its first members are the smaller ensembles.",
         "The out-of-bag score judges each training row by the members that did not see it.",
     ],
     ParameterROC: [
@@ -83,14 +82,17 @@ def _of_validation(result: Any) -> list[str]:
     return [*_of_validation(result[result.names[0]]), f"The models share the same splits of the rows. {_UNDECIDED}"]
 
 
+def _interval_method(auc: Estimate) -> str:
+    return auc.note if math.isnan(auc.low) else f"The interval’s method: {auc.method}."
+
+
 def _of_scores(evaluations: list[Evaluation]) -> list[str]:
     first, auc = evaluations[0], evaluations[0].auc_interval()
     lower = [each.name for each in evaluations if not each.greater_is_positive]
     side = "below" if len(lower) == len(evaluations) else "above"
     others = f" (for {', '.join(lower)}, at or below)" if lower and side == "above" else ""
     rule = f"A row is predicted “{first.pos_label}” when its score is at or {side} the threshold{others}."
-    interval = auc.note if math.isnan(auc.low) else f"Its interval’s method: {auc.method}."
-    return [f"{rule} {_TIES}", f"{_AUC} {interval}", _AVERAGE_PRECISION]
+    return [f"{rule} {_TIES}", f"{_AUC} {_interval_method(auc)}", _AVERAGE_PRECISION]
 
 
 def _of_matrix(scene: Scene) -> list[str]:
@@ -99,7 +101,9 @@ def _of_matrix(scene: Scene) -> list[str]:
     said = [_GROUPED if rows is not None and rows.groups is not None else matrix._no_intervals or _COUNTED]
     if rows is not None and rows.weighted:
         said.append("Rows are weighted: a weight of 3 counts as three rows.")
-    return said + [_LIKELIEST] * (model.scores is not None) + [_AVERAGES] * (len(matrix.labels) > 2)
+    if model.scores is not None:
+        said.append(f"{_LIKELIEST} {_interval_method(model.scores.auc_interval('ovr'))}")
+    return said + [_AVERAGES] * (len(matrix.labels) > 2)
 
 
 def _of_comparison(scene: Scene) -> str:

@@ -15,16 +15,15 @@ from evalwidgets.figures.lettering import LEADING, PX_PER_INCH, printable, short
 from evalwidgets.figures.page import block_height
 from evalwidgets.figures.shapes import paint
 from evalwidgets.figures.table import table_width
-from evalwidgets.panels.blocks import Block, Grid, Note, Plot, Row, Stack, Table
+from evalwidgets.panels.blocks import Block, Grid, Note, Plot, Row, Stack, Table, walk
 from evalwidgets.panels.freeze import NOTHING
 from evalwidgets.reports.report import Report
-from evalwidgets.reports.stills import walk
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 794, 1123, 36  # A4, in CSS pixels.
 _WIDTH, _HEIGHT = _PAGE_WIDTH - 2 * _MARGIN, _PAGE_HEIGHT - 2 * _MARGIN - 20
 _GAP, _SECTION_GAP, _COLUMN_GAP = 10, 14, 24
 _TITLE, _HEADING, _FOOTER = 22, 15, 10
-_LONE_CHART = 460
+_LONE_CHART, _CHART_OF_TWO, _CHART_OF_THREE = 460, 270, 220
 _SMALLEST_TABLE = 0.92  # Of the width at which none of its names wraps.
 _ROWS_AT_A_TIME = 24
 
@@ -41,17 +40,19 @@ class _Piece(NamedTuple):
         return len(self.heading) * self.size * LEADING + 6 if self.heading else 0
 
 
-def _needed(block: Block) -> float:
+def _needed(block: Block, chart: int) -> float:
     """The least width at which a block still reads well."""
     match block:
         case Stack() | Row():
-            return max(map(_needed, block.children), default=0)
+            return max((_needed(child, chart) for child in block.children), default=0)
         case Table():
             tracks = [column for column in block.columns if column.align == "track"]
             return _SMALLEST_TABLE * (table_width(block) - sum(156 if track.optional else 80 for track in tracks))
         case Grid():
             return min(0.72 * grid_width(block), _WIDTH)
-    return 220
+        case Plot():
+            return chart
+    return _CHART_OF_THREE
 
 
 def _fitted(block: Block, width: float = _WIDTH) -> Block:
@@ -71,7 +72,8 @@ def _fitted(block: Block, width: float = _WIDTH) -> Block:
 
 
 def _side_by_side(block: Row, width: float) -> Block:
-    room, needs = width - _COLUMN_GAP * (len(block.children) - 1), list(map(_needed, block.children))
+    room = width - _COLUMN_GAP * (len(block.children) - 1)
+    needs = [_needed(child, _CHART_OF_THREE if block.children[2:] else _CHART_OF_TWO) for child in block.children]
     if sum(needs) > room:
         if len(needs) <= 2:
             return _fitted(Stack(block.children), width)
@@ -144,13 +146,8 @@ def to_pdf(report: Report) -> bytes:
             figure.set_layout_engine("none")
             for piece, top, height in page:
                 for line, text in enumerate(piece.heading):
-                    _write(
-                        figure,
-                        text,
-                        top - piece.heading_height + piece.size * (1 + line * LEADING),
-                        piece.size,
-                        bold=True,
-                    )
+                    baseline = top - piece.heading_height + piece.size * (1 + line * LEADING)
+                    _write(figure, text, baseline, piece.size, bold=True)
                 bottom = 1 - (_MARGIN + top + height) / _PAGE_HEIGHT
                 area = (_MARGIN / _PAGE_WIDTH, bottom, _WIDTH / _PAGE_WIDTH, height / _PAGE_HEIGHT)
                 fill_axes(piece.block, figure.add_axes(area))

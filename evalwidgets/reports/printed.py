@@ -1,29 +1,48 @@
 """Tables for people to read, in "estimate (interval)" form: Markdown and LaTeX."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from evalwidgets.core.formatting import format_count, format_metric, format_p, format_range
 from evalwidgets.core.metrics import METRICS
+from evalwidgets.core.subgroups import SMALL
 from evalwidgets.panels.scene import rough
 from evalwidgets.reports.report import Report
 from evalwidgets.reports.sheets import Sheet, sheets
+from evalwidgets.reports.words import series
 from evalwidgets.validation.traces import shown
 
-_COUNTS = {"count", "rows", "positives", "tp", "fp", "fn", "tn", "total", "least_total"}
+_COUNTS = {"count", "cost", "rows", "positives", "tp", "fp", "fn", "tn", "total", "least_total"}
 _THRESHOLDS = {"resampled_from", "resampled_to"}
 _HEADINGS = {key: metric.short_label for key, metric in METRICS.items()} | {
     **{key: key.upper() for key in ("auc", "a", "b", "sd", "tp", "fp", "fn", "tn", "tpr", "fpr")},
     **{f"{side}_sd": f"{side.capitalize()} SD" for side in ("training", "validation")},
+    "out_of_bag_sd": "Out of bag SD",
+    "f1_macro": "F1, macro",
+    "brier": "Brier score",
+    "least_rule": "Reached by",
     "p_value": "p",
     "p_holm": "p (Holm)",
     "difference": "A − B",
     "auc_ovo": "AUC over pairs",
 }
-_LINES_A_PAGE = 40
+_LEGENDS = {
+    "Tuning": (
+        "95% of resamples put the best threshold between the two resampled values. Out of fold, each part of the rows "
+        "is scored at a threshold chosen on the rest, which is what to expect on new rows."
+    ),
+    "Differences": "Each is model A’s figure minus model B’s, on the same rows.",
+    "Subgroups": f"A small one has fewer than {SMALL} rows of a class.",
+}
+_HELD_OUT = "It counts validation rows only; with repeated folds, those of the first repeat."
+_SETTINGS = ("fold", "value", "size", "rows")  # Numbers that name a line of a validation's table.
+_LINES_A_PAGE = 36
+_CHARACTERS_A_LINE = 104  # About 1.4 times a page's text width, to which a table is shrunk.
 _ESTIMATES = ("difference", "fold_mean", "validation", "value")
 
 
@@ -61,27 +80,43 @@ def _merged(frame: pd.DataFrame) -> pd.DataFrame:
     text = pd.DataFrame({name: [_text(name, value) for value in frame[name].tolist()] for name in frame.columns})
     owners = {name: f"{name}_" for name in frame.columns if f"{name}_low" in frame}
     if "low" in frame:
-        owners[
-            next((name for name in _ESTIMATES if name in frame), frame.columns[list(frame.columns).index("low") - 1])
-        ] = ""
+        owners[next(name for name in _ESTIMATES if name in frame)] = ""
     for name, prefix in owners.items():
-        spans = map(format_range, frame[f"{prefix}low"], frame[f"{prefix}high"])
+        spans = list(map(format_range, frame[f"{prefix}low"], frame[f"{prefix}high"]))
+        if name == "difference":  # Some of these have minus signs.
+            spans = [span.replace("–", " to ") for span in spans]
         text[name] = [f"{value} ({span})" if span else value for value, span in zip(text[name], spans, strict=True)]
         text = text.drop(columns=[f"{prefix}low", f"{prefix}high"])
     return text
+
+
+def _footnotes(frame: pd.DataFrame, names: "pd.Series[str]") -> list[str]:
+    """Each note once, after the `names` of its lines unless it holds for them all."""
+    owners: dict[str, list[str]] = {}
+    for name, note in zip(names, frame.get("note", []), strict=False):
+        if isinstance(note, str) and note:
+            owners.setdefault(note, []).append(name)
+    return [
+        note if len(own) == len(frame) else f"{series(list(dict.fromkeys(own)))}: {note}"
+        for note, own in owners.items()
+    ]
 
 
 def _printed(sheet: Sheet, report: Report) -> Printed:
     frame = sheet.frame
     if report.stored and "value" in frame:  # A parameter's values, which may be anything.
         frame = frame.assign(value=[shown(value) for value in frame["value"]])
+    if "repeat" in frame and frame["repeat"].nunique() == 1:
+        frame = frame.drop(columns="repeat")
     text = _merged(frame)
     if "model" in text and sheet.across != "model" and len(report.scene.subject.models) < 2:
         text = text.drop(columns=["model"] * (text["model"].nunique() == 1))
     if "metric" in text and report.stored:  # These name metrics by key.
         text["metric"] = [_heading(name) if name.islower() else name for name in text["metric"]]
-    headings = list(map(_heading, text.columns))
-    n_names = next((place for place, name in enumerate(text.columns) if pd.api.types.is_numeric_dtype(frame[name])), 1)
+    parameter = getattr(report.scene.subject.result, "param_name", None)
+    headings = [parameter if parameter and name == "value" else _heading(name) for name in text.columns]
+    is_figure = [is_numeric_dtype(frame[name]) and not (report.stored and name in _SETTINGS) for name in text.columns]
+    n_names = is_figure.index(True) if any(is_figure) else 1
     lines = text.to_numpy().tolist()
     if sheet.across:
         names = [name for name in text.columns[:-1] if name != sheet.across]
@@ -92,7 +127,8 @@ def _printed(sheet: Sheet, report: Report) -> Printed:
         lead = "" if sheet.across == "model" else f"{sheet.across.capitalize()} "
         headings, n_names = [name.capitalize() for name in names] + [lead + each for each in across], len(names)
         lines = [[*name, *(found.get(each, "") for each in across)] for name, found in spread.items()]
-    notes = [note for note in dict.fromkeys(frame.get("note", [])) if isinstance(note, str) and note]
+    legend = _HELD_OUT if report.stored and sheet.title == "Confusion matrix" else _LEGENDS.get(sheet.title)
+    notes = [*filter(None, [legend]), *_footnotes(frame, text["metric" if "metric" in text else text.columns[0]])]
     return Printed(sheet.title, headings, lines, max(n_names, 1), notes)
 
 
@@ -114,13 +150,20 @@ _latex_characters = _escaper(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"}
     | {"'": r"\textquotesingle{}"}
-    | {"−": "$-$", "≥": r"$\geq$", "≤": r"$\leq$", "∞": r"$\infty$", "β": r"$\beta$"}
+    | {"−": "$-$", "≥": r"$\geq$", "≤": r"$\leq$", "∞": r"$\infty$", "≠": r"$\neq$", "≈": r"$\approx$"}
 )
+# As in TNF-α. Whole Greek words are left to an engine that can set them.
+_GREEK_SYMBOL = re.compile(r"(?<![\u0370-\u03ff])[α-ξπρσ-ωΓΔΘΛΞΠΣΦΨΩ](?![\u0370-\u03ff])")
+
+
+def _greek(letter: re.Match[str]) -> str:
+    name = unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
+    return rf"$\{name.capitalize() if letter[0].isupper() else name}$"
 
 
 def _latex(text: object) -> str:
     """Two hyphens or commas in a row would be joined into another sign."""
-    return re.sub(r"([-,])(?=\1)", r"\1{}", _latex_characters(text))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", _GREEK_SYMBOL.sub(_greek, _latex_characters(text)))
 
 
 def _markdown(text: object) -> str:
@@ -156,7 +199,7 @@ def to_markdown(report: Report) -> bytes:
             if items
         ),
     ]
-    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+    return ("\n\n".join(part.rstrip() for part in parts if part) + "\n").encode()
 
 
 def _latex_table(table: Printed, caption: str) -> str:
@@ -165,18 +208,32 @@ def _latex_table(table: Printed, caption: str) -> str:
     rules = [r"\toprule", heading, r"\midrule", *lines, r"\bottomrule"]
     tabular = [rf"\begin{{tabular}}{{{alignment}}}", *rules, r"\end{tabular}}"]
     shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-    opening = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_latex(caption)}}}"]
+    opening = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_latex(caption)}}}\smallskip"]
     return "\n".join([*opening, shrink, *tabular, r"\end{table}"])
 
 
+def _pages(table: Printed) -> Iterator[Printed]:
+    """A table in parts that can be read on a page. Each repeats the columns that name a line."""
+    rows, names = [table.headings, *table.lines], list(range(table.n_names))
+    widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
+    groups: list[list[int]] = [[]]
+    for column in range(table.n_names, len(widths)):
+        if groups[-1] and sum(widths[each] for each in (*names, *groups[-1], column)) > _CHARACTERS_A_LINE:
+            groups.append([])
+        groups[-1].append(column)
+    for group in groups:
+        headings, *lines = ([row[column] for column in names + group] for row in rows)
+        for start in range(0, len(lines) or 1, _LINES_A_PAGE):
+            yield table._replace(headings=headings, lines=lines[start : start + _LINES_A_PAGE])
+
+
 def to_latex(report: Report) -> bytes:
-    """Tables to include in a document, each short enough for a page. The first caption carries the cautions."""
+    """Tables to include in a document, each small enough for a page. The first caption carries the cautions."""
     parts = [r"% Needs \usepackage{booktabs,graphicx} and \usepackage[T1]{fontenc}."]
     about = f"{report.title} ({report.subtitle}). 95% intervals are in brackets."
     for place, table in enumerate(_tables(report)):
         words = [f"{report.title}."] if place else [about, *report.cautions]
         caption = " ".join([f"{table.title}:", *dict.fromkeys([*words, *table.notes])])
-        for start in range(0, len(table.lines), _LINES_A_PAGE):
-            page = table._replace(lines=table.lines[start : start + _LINES_A_PAGE])
-            parts.append(_latex_table(page, f"{table.title}, continued." if start else caption))
+        first, *others = _pages(table)
+        parts += [_latex_table(first, caption), *(_latex_table(page, f"{table.title}, continued.") for page in others)]
     return ("\n\n".join(parts) + "\n").encode()

@@ -24,6 +24,7 @@ from evalwidgets.panels.views import Viewable, view_of
 from evalwidgets.reports import decisions, stills, words
 from evalwidgets.reports.listing import check_columns, listing, without_dots
 from evalwidgets.reports.methods import methods
+from evalwidgets.reports.rewording import for_reader, reworded
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Report:
     def root(self) -> Block:
         """The live view."""
         if self.stored:
-            return without_dots(kinds_of(self.focus)["dashboard"].picture(self.focus))
+            return without_dots(reworded(kinds_of(self.focus)["dashboard"].picture(self.focus)))
         return Query("dashboard", (), ("pair",), self.focus.keys)
 
     @cached_property
@@ -65,7 +66,7 @@ class Report:
         if key not in self._answers:
             lists_rows = query.name == "rows"
             self._answers[key] = (
-                listing(query, scene, self.columns) if lists_rows else self._pruned(answer(query, scene))
+                listing(query, scene, self.columns) if lists_rows else self._pruned(reworded(answer(query, scene)))
             )
         return self._answers[key]
 
@@ -144,7 +145,8 @@ class Report:
     @cached_property
     def cautions(self) -> list[str]:
         """What a reader should bear in mind."""
-        return list(dict.fromkeys([*map(words.sentence, self._notes("caution")), *words.cautions(self.scene)]))
+        said = [*map(words.sentence, self._notes("caution")), *words.cautions(self.scene)]
+        return list(dict.fromkeys(map(for_reader, said)))
 
     @cached_property
     def methods(self) -> list[str]:
@@ -173,7 +175,7 @@ class Report:
         tabs = [tab for child in self.card.children if isinstance(child, Tabs) for tab in child.tabs]
         tabs = [tab for tab in tabs if tab.key != "cost" or self.priced]  # At 1 an error, cost is the error rate.
         bodies = [("Results", Stack(main)), *self._all_models(), *((tab.label, self.still(tab.child)) for tab in tabs)]
-        return stills.sections(bodies, said=[*self.cautions, *self.methods])
+        return stills.sections(bodies, said=[*map(words.sentence, self.findings), *self.cautions, *self.methods])
 
 
 def _check_source(source: Any, options: dict[str, Any]) -> None:

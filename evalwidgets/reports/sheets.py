@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from evalwidgets.core.bootstrap import Precision
 from evalwidgets.core.confusion import ConfusionMatrix
@@ -16,6 +17,8 @@ from evalwidgets.panels.stored import StoredSubject
 from evalwidgets.panels.subject import Model
 from evalwidgets.reports.decisions import is_tuned, rule_of
 from evalwidgets.reports.report import Report
+from evalwidgets.reports.rewording import for_reader
+from evalwidgets.reports.words import held_out, validations
 from evalwidgets.validation.rivals import ValidationComparison
 
 _MOST_CLASSES_ACROSS = 30
@@ -35,6 +38,11 @@ class Measured(NamedTuple):
     key: str
     label: str
     estimate: Estimate
+
+
+def whole(number: float) -> float:
+    """Counts are written as integers, unless weights or a prevalence make them fractions."""
+    return int(number) if float(number).is_integer() and abs(number) < 2**53 else float(number)
 
 
 def _bare(value: float) -> Estimate:
@@ -91,6 +99,7 @@ def _metrics(report: Report) -> Sheet:
         {"model": model.name, "metric": each.label, **estimate_fields(each.estimate)}
         for model in report.scene.subject.models
         for each in measured(report.scene, model, report.focus.keys)
+        if each.key != "fbeta" or report.focus.keys  # With its default beta, it repeats F1.
     ]
     return Sheet("Metrics", pd.DataFrame(lines), "model")
 
@@ -117,16 +126,18 @@ def _decisions(report: Report) -> Iterator[Sheet]:
             yield Sheet(title, frame.dropna(axis="columns", how="all"))
 
 
-def _cells(title: str, matrices: Mapping[str, ConfusionMatrix]) -> Sheet:
+def _cells(labels: Sequence[Any], values: ArrayLike, column: str) -> pd.DataFrame:
     """A line for each cell; with too many classes to print across, for each that is not empty."""
-    frames = []
-    for name, matrix in matrices.items():
-        labels, counts = np.array([str(label) for label in matrix.labels], object), np.asarray(matrix.counts)
-        is_small = len(labels) <= _MOST_CLASSES_ACROSS
-        actual, predicted = np.nonzero((counts > 0) | is_small)
-        cells = {"actual": labels[actual], "predicted": labels[predicted], "count": counts[actual, predicted]}
-        frames.append(pd.DataFrame({"model": name, **cells}))
-    return Sheet(title, pd.concat(frames, ignore_index=True), "predicted" if is_small else None)
+    names, values = np.array([str(label) for label in labels], object), np.asarray(values)
+    actual, predicted = np.nonzero((values != 0) | (len(names) <= _MOST_CLASSES_ACROSS))
+    return pd.DataFrame({"actual": names[actual], "predicted": names[predicted], column: values[actual, predicted]})
+
+
+def _confusions(matrices: Mapping[str, ConfusionMatrix]) -> Sheet:
+    frames = {name: _cells(matrix.labels, matrix.counts, "count") for name, matrix in matrices.items()}
+    is_small = all(len(matrix.labels) <= _MOST_CLASSES_ACROSS for matrix in matrices.values())
+    frame = pd.concat(frames, names=["model"]).reset_index("model")
+    return Sheet("Confusion matrix", frame, "predicted" if is_small else None)
 
 
 def by_class(scene: Scene, model: Model) -> pd.DataFrame:
@@ -135,11 +146,14 @@ def by_class(scene: Scene, model: Model) -> pd.DataFrame:
     return source.per_class().rename_axis("class")
 
 
-def _matrices(scene: Scene) -> Iterator[Sheet]:
-    models = scene.subject.models
-    yield _cells("Confusion matrix", {model.name: scene.matrix(model.index) for model in models})
+def _matrices(report: Report) -> Iterator[Sheet]:
+    scene, models, labels = report.scene, report.scene.subject.models, report.scene.matrix(0).labels
+    yield _confusions({model.name: scene.matrix(model.index) for model in models})
     if frames := {m.name: by_class(scene, m).rename(index=str) for m in models if scene.has_many_classes(m.index)}:
         yield Sheet("Classes", pd.concat(frames, names=["model"]).reset_index())
+    if report.priced and 2 < len(labels) <= _MOST_CLASSES_ACROSS:
+        costs = scene.classes(0).costs(scene.settings["class_costs"])
+        yield Sheet("Cost matrix", _cells(labels, costs, "cost"), "predicted")
 
 
 def differences(report: Report) -> Iterator[Sheet]:
@@ -181,6 +195,8 @@ def _of_validation(subject: StoredSubject) -> Iterator[Sheet]:
     for kind, title in (titles if titles.keys() & story.parts.keys() else {"roc": "ROC points"}).items():
         if kind in story.parts:
             frame = story.parts[kind][1]
+            if kind == "metrics" and isinstance(result, ValidationComparison):  # Its own summary has one interval.
+                frame = pd.concat({name: each.summary() for name, each in validations(result).items()}, names=["model"])
             frame = frame.reset_index(drop=not any(frame.index.names))
             if kind == "curve":
                 frame.insert(0, "metric", result.metric)
@@ -188,14 +204,13 @@ def _of_validation(subject: StoredSubject) -> Iterator[Sheet]:
     if isinstance(result, ValidationComparison):
         tests = result.pairwise().drop(columns=["p_holm"] * (len(result.names) == 2))
         tests.insert(0, "metric", result._measure(None).label)
-        yield Sheet("Differences", tests)
-        yield _cells("Confusion matrix", {name: result[name].matrix for name in result.names})
-    elif "metrics" in story.parts:
-        yield _cells("Confusion matrix", {result.name: result.matrix})
+        yield Sheet("Differences", tests.assign(note=tests["note"].map(for_reader)))
+    if matrices := held_out(result):
+        yield _confusions(matrices)
 
 
 def sheets(report: Report) -> list[Sheet]:
     """All of a report's tables."""
     if isinstance(subject := report.scene.subject, StoredSubject):
         return list(_of_validation(subject))
-    return [_metrics(report), *_matrices(report.scene), *_decisions(report), *differences(report), *subgroups(report)]
+    return [_metrics(report), *_matrices(report), *_decisions(report), *differences(report), *subgroups(report)]

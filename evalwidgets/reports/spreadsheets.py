@@ -11,7 +11,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from evalwidgets.reports.report import Report
-from evalwidgets.reports.sheets import Sheet, sheets
+from evalwidgets.reports.sheets import Sheet, sheets, whole
 from evalwidgets.reports.words import sentence
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -21,7 +21,7 @@ _WIDEST = 60
 def _remarks(report: Report) -> pd.DataFrame:
     lines = [("Title", report.title), ("Data", report.subtitle)]
     lines += [("Finding", sentence(note)) for note in report.findings]
-    lines += [("Caution", text) for text in report.cautions] + [("Method", text) for text in report.methods]
+    lines += [("Warning", text) for text in report.cautions] + [("Method", text) for text in report.methods]
     return pd.DataFrame(lines, columns=["about", "note"])
 
 
@@ -36,7 +36,8 @@ def _wide(sheet: Sheet) -> pd.DataFrame:
     """A confusion matrix as a matrix; any other sheet as it is."""
     if sheet.across != "predicted":
         return sheet.frame
-    wide = sheet.frame.pivot_table("count", ["model", "actual"], "predicted", "sum", sort=False)
+    *names, across, values = sheet.frame.columns
+    wide = sheet.frame.pivot_table(values, names, across, "sum", sort=False)
     return wide.add_prefix("predicted ").reset_index()
 
 
@@ -61,27 +62,27 @@ def _fill(page: Any, frame: pd.DataFrame, widest: int) -> None:
 
 
 def to_xlsx(report: Report) -> bytes:
-    """A sheet for each table, then one with the findings, cautions and methods."""
+    """A sheet for each table, then one with the findings, warnings and methods, at which the workbook opens."""
     book, file = Workbook(), io.BytesIO()
     book.remove(book.worksheets[0])
     for sheet in sheets(report):
         _fill(book.create_sheet(sheet.title), _wide(sheet), _WIDEST)
     _fill(book.create_sheet("Summary"), _remarks(report), 2 * _WIDEST)
+    book.active = book["Summary"]
     book.save(file)
     return file.getvalue()
 
 
-def _inert(value: Any) -> Any:
-    """CSV has no types, so a leading apostrophe is the only way to tell a spreadsheet that this is text."""
+def _field(value: Any) -> Any:
+    """A value for CSV. That has no types, so only a leading apostrophe tells a spreadsheet that something is text."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(whole(value))
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS) else value
 
 
 def to_csv(report: Report) -> bytes:
     """Every table in turn, with its name in the column `table`. A byte-order mark tells Excel that it is UTF-8."""
-    frames = {sheet.title: sheet.frame for sheet in sheets(report)} | {
-        "Cautions": pd.DataFrame({"note": report.cautions})
-    }
-    whole = pd.concat({title: frame.astype(object) for title, frame in frames.items()}, names=["table"]).reset_index(
-        "table"
-    )
-    return whole.map(_inert).rename(columns=_inert).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    frames = {sheet.title: sheet.frame.astype(object) for sheet in sheets(report)}
+    frames["Warnings"] = pd.DataFrame({"note": report.cautions}, dtype=object)
+    table = pd.concat(frames, names=["table"]).reset_index("table").map(_field).rename(columns=_field)
+    return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")

@@ -1,24 +1,14 @@
 """A view's tabs as sections of a page: nothing twice, nothing that only refuses, and no chart on its own."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
 
 from evalwidgets.panels.blocks import Block, Note, Plot, Row, Stack, Table
 from evalwidgets.panels.freeze import NOTHING
 from evalwidgets.panels.text import to_text
 
 _CHART_OF_THREE = 240
-
-
-def walk(part: object) -> Iterator[Any]:
-    """A block and everything in it."""
-    yield part
-    if isinstance(part, tuple):
-        for each in part:
-            yield from walk(each)
-    elif hasattr(part, "__dataclass_fields__") and not isinstance(part, Plot):
-        yield from walk(tuple(getattr(part, each.name) for each in fields(part)))  # type: ignore[arg-type]
+_NEARLY_SQUARE = 0.95  # Below 1, a chart fills its room, so that neighbours are equally tall.
 
 
 def _leaves(block: Block) -> list[Block]:
@@ -60,8 +50,9 @@ def _lines(block: Block) -> list[Block]:
 def _joined(first: Stack, second: Stack) -> Stack | None:
     """A section that is one chart, set in front of the two charts that open the next."""
     chart, row = first.children[0], second.children[0]
-    charts = (chart, *row.children) if isinstance(row, Row) else ()
-    if len(first.children) > 1 or len(charts) != 3 or not all(isinstance(each, Plot) for each in charts):
+    parts = (chart, *row.children) if isinstance(row, Row) else ()
+    charts = tuple(Plot(replace(each.chart, aspect=_NEARLY_SQUARE)) for each in parts if isinstance(each, Plot))
+    if len(first.children) > 1 or not len(charts) == len(parts) == 3:
         return None
     heading = f"{first.heading} and {second.heading.lower()}"
     return Stack((Row(charts, (_CHART_OF_THREE,) * 3), *second.children[1:]), heading)

@@ -16,7 +16,8 @@ from evalwidgets.panels.subject import Model
 from evalwidgets.panels.text import to_text
 from evalwidgets.reports.decisions import is_tuned, rule_of
 from evalwidgets.reports.report import Report, prepare
-from evalwidgets.reports.sheets import Sheet, by_class, differences, estimate_fields, measured, sheets, subgroups
+from evalwidgets.reports.rewording import for_reader
+from evalwidgets.reports.sheets import Sheet, by_class, differences, estimate_fields, measured, sheets, subgroups, whole
 from evalwidgets.reports.words import sentence
 
 FORMAT_VERSION = 1
@@ -35,11 +36,6 @@ def _strict(value: Any) -> Any:
     return value if isinstance(value, str | int | None) else str(value)
 
 
-def _whole(count: float) -> float:
-    """Counts are written as integers, unless weights or a prevalence make them fractions."""
-    return int(count) if float(count).is_integer() else float(count)
-
-
 def _lines(tables: Iterable[Sheet]) -> list[dict[Any, Any]]:
     return [line for sheet in tables for line in sheet.frame.to_dict("records")]
 
@@ -54,9 +50,9 @@ def _model(report: Report, model: Model) -> dict[str, Any]:
         "rule": rule_of(scene, model),
         "threshold_chosen_on_these_rows": is_tuned(scene, model),
         "edited": scene.edited(model.index) is not None,
-        "counts": {cell: _whole(getattr(matrix, cell)) for cell in CELLS} if len(matrix.labels) == 2 else None,
+        "counts": {cell: whole(getattr(matrix, cell)) for cell in CELLS} if len(matrix.labels) == 2 else None,
         "labels": matrix.labels,
-        "matrix": [list(map(_whole, row)) for row in matrix.counts.tolist()],
+        "matrix": [list(map(whole, row)) for row in matrix.counts.tolist()],
         "metrics": metrics,
         "classes": None if len(matrix.labels) == 2 else by_class(scene, model).reset_index().to_dict("records"),
         "cost": price and price._asdict(),
@@ -83,7 +79,7 @@ def to_json(report: Report) -> bytes:
     document = {
         "format_version": FORMAT_VERSION,
         "title": report.title,
-        "rows": getattr(result, "n_rows", None if report.stored else _whole(first._real.sum())),
+        "rows": getattr(result, "n_rows", None if report.stored else whole(first._real.sum())),
         "dropped_rows": getattr(result, "n_dropped", 0),
         "positive_label": first.labels[1] if len(first.labels) == 2 else None,
         "prevalence": scene.settings["prevalence"],
@@ -105,7 +101,7 @@ def summary_json(result: Any, **options: Any) -> str:
 
 
 def summary_text(result: Any, **options: Any) -> str:
-    """The findings, each matrix and the usual metrics, and the cautions."""
+    """The findings, each matrix and the usual metrics, and the cautions with the cures that their user can apply."""
     report = prepare(result, **options)
     scene, kinds = report.scene, kinds_of(report.focus)
     everyone = Focus(scene, scene.subject.models, report.focus.keys)
@@ -113,7 +109,8 @@ def summary_text(result: Any, **options: Any) -> str:
     wanted = ["ranking"] * (len(everyone.models) > 2) + ["matrix", "differences" if several else "metrics"]
     wanted += ["classes"] * (not several) + ["subgroups"] * (scene.by is not None)
     body: list[Block] = [kinds[kind].picture(everyone) for kind in wanted if kind in kinds]
-    cautions = Stack(tuple(Note(text, "Caution:") for text in report.cautions))
+    with_cures = {for_reader(note): note for note in getattr(scene.subject.result, "notes", ())}
+    cautions = Stack(tuple(Note(with_cures.get(text, text), "Caution:") for text in report.cautions))
     return to_text(
         Card(report.title, report.subtitle, (), (*report.findings, report.still(Stack(tuple(body))), cautions))
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,10 @@ from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
 from evalwidgets.reports.decisions import Price, is_tuned, rule_of
 from evalwidgets.reports.methods import REFIT, validation_notes
+from evalwidgets.validation.curves import ValidationCurve
 from evalwidgets.validation.parameter_roc import ParameterROC
-from evalwidgets.validation.results import Holdout
+from evalwidgets.validation.results import Holdout, Validation
+from evalwidgets.validation.rivals import ValidationComparison
 from evalwidgets.validation.traces import shown
 
 MOST_NAMED = 8
@@ -98,9 +101,8 @@ def _accuracy(scene: Scene, model: Model) -> Note:
     return Note(f"Its accuracy is {_quoted(accuracy)}. {trivial}", headline)
 
 
-def _outcomes(scene: Scene, model: Model) -> str:
-    matrix = scene.matrix(model.index)
-    who = model.name if len(scene.subject.models) > 1 else "it"
+def _deeds(matrix: ConfusionMatrix, who: str, lead: str) -> str:
+    """The commonest mistake, or with two classes what is found and what is wrongly flagged."""
     if len(matrix.labels) > 2:
         for worst in matrix.most_confused(1).to_dict("records"):
             mistake = f"“{worst['actual']}” for “{worst['predicted']}”"
@@ -108,21 +110,29 @@ def _outcomes(scene: Scene, model: Model) -> str:
             return f"Most often, {who} mistakes {mistake} ({rows})."
         return f"On these rows, {who} makes no error."
     negative, positive = matrix.labels
-    lead = "On these rows"
-    if scene.edited(model.index):
-        lead = "By the counts that were typed in"
-    elif rule := rule_of(scene, model):
-        lead = "Flagging nobody" if rule == "flag nobody" else f"Predicting “{positive}” when the score is {rule}"
-    real = scene.edited(model.index) or scene.counted(model.index)
     deeds = [
         f"{verb} {format_count(count)} of the {format_count(size)} “{label}” rows"
         for verb, count, size, label in (
-            ("finds", real.tp, real.tp + real.fn, positive),
-            ("wrongly flags", real.fp, real.fp + real.tn, negative),
+            ("finds", matrix.tp, matrix.tp + matrix.fn, positive),
+            ("wrongly flags", matrix.fp, matrix.fp + matrix.tn, negative),
         )
         if size
     ]
-    said = f"{lead}, {who} {' and '.join(deeds)}." if deeds else ""
+    return f"{lead}, {who} {' and '.join(deeds)}." if deeds else ""
+
+
+def _outcomes(scene: Scene, model: Model) -> str:
+    matrix, lead = scene.matrix(model.index), "On these rows"
+    who = model.name if len(scene.subject.models) > 1 else "it"
+    if len(matrix.labels) > 2:
+        return _deeds(matrix, who, lead)
+    if scene.edited(model.index):
+        lead = "By the counts that were typed in"
+    elif rule := rule_of(scene, model):
+        lead = (
+            "Flagging nobody" if rule == "flag nobody" else f"Predicting “{matrix.labels[1]}” when the score is {rule}"
+        )
+    said = _deeds(scene.edited(model.index) or scene.counted(model.index), who, lead)
     if (prevalence := scene.settings["prevalence"]) is not None and matrix.tp + matrix.fp:
         right = format_percent(matrix.metric("precision"))
         said += f" At a prevalence of {format_percent(prevalence)}, {right} of its flags would be right."
@@ -142,20 +152,52 @@ def _cost(scene: Scene, model: Model, price: Price) -> Note:
     return Note(text, lead)
 
 
+def validations(result: Any) -> dict[str, Any]:
+    """Each model's holdout or cross-validation. A curve has none."""
+    if isinstance(result, ValidationComparison):
+        return {name: result[name] for name in result.names}
+    return {result.name: result} if isinstance(result, Validation) else {}
+
+
+def held_out(result: Any) -> dict[str, ConfusionMatrix]:
+    """Each model's matrix on rows that it was not trained on."""
+    return {name: each.matrix for name, each in validations(result).items()}
+
+
+def _main_figure(result: Validation) -> Note:
+    measure, estimate = result._measure(None), result.interval()
+    kind = "validation" if isinstance(result, Holdout) else "pooled" if result._plan.leave_one_out else "fold-mean"
+    if measure.key != "accuracy" or math.isnan(estimate.value):
+        return Note(f"{_quoted(estimate)}.", f"{kind.capitalize()} {measure.word}:")
+    headline = f"{result.name} is right {format_percent(estimate.value)} of the time on rows it was not trained on."
+    return Note(f"That is its {kind} accuracy: {_quoted(estimate)}.", headline)
+
+
+def _choices(result: ValidationCurve) -> Note:
+    score = format_metric(result._means["validation"][result._best])
+    headline = f"The best {result._trace.measure.word} is at {result._setting(result._best)}."
+    text = f"Its mean over the validation folds is {score}."
+    if result._choice != result._best:
+        text += f" The simplest model within one standard error of it is at {result._describe(result._choice)}."
+    return Note(text, headline)
+
+
 def _of_validation(result: Any, verdicts: Sequence[Note]) -> list[Note]:
-    """The view's verdict, after the main figure where it does not give that."""
+    """The main figure or choice, the view's verdict where that adds to it, and what each model finds."""
     if isinstance(result, ParameterROC):
         matrix = result.matrix(result.best)
         found, flagged = (format_percent(matrix.metric(key)) for key in ("recall", "fpr"))
         text = f"It finds {found} of the positives and wrongly flags {flagged} of the negatives."
         return [Note(text, f"The best balance (Youden’s J) is at {result.param_name}={shown(result.best)}.")]
-    if isinstance(result, Holdout):
-        lead = f"Validation {result._measure(None).word}:"
-        return [Note(f"{_quoted(result.interval())}.", lead), *verdicts]
-    if not verdicts:  # Leave-one-out has no mean over folds.
-        measure = result._measure(None)
-        return [Note(f"{format_metric(result._pooled_value(measure))}.", f"Pooled {measure.word}:")]
-    return [*verdicts]
+    opening = [*verdicts]
+    if isinstance(result, ValidationCurve):
+        opening.insert(0, _choices(result))
+    elif isinstance(result, Validation):
+        opening = [_main_figure(result), *map(Note, result._gap_lines)]
+    matrices = held_out(result)
+    lead = "On the validation rows"
+    deeds = (_deeds(matrix, name if len(matrices) > 1 else "it", lead) for name, matrix in matrices.items())
+    return [*opening, *map(Note, islice(deeds, MOST_NAMED))]
 
 
 def findings(scene: Scene, verdicts: Sequence[Note], prices: Mapping[str, Price]) -> list[Note]:
@@ -188,15 +230,20 @@ def _small_groups(scene: Scene, model: Model) -> list[str]:
     return [f"Some subgroups have fewer than {SMALL} rows of a class, so their figures are rough: {series(small)}."]
 
 
+def _unbeaten(matrices: Mapping[str, ConfusionMatrix]) -> list[str]:
+    warnings = {name: baseline_warning(matrix) for name, matrix in matrices.items()}
+    return [f"{name}: {text}" if len(matrices) > 1 else text for name, text in warnings.items() if text]
+
+
 def cautions(scene: Scene) -> list[str]:
     """Skew, baselines that are not beaten, tuned thresholds and small groups."""
     models = scene.subject.models
     if not models:
-        return [note for note in validation_notes(scene) if not note.startswith(REFIT)]
+        matrices = held_out(scene.subject.result)
+        skew = _skew(next(iter(matrices.values()))) if matrices else []
+        return [*_unbeaten(matrices), *skew, *(note for note in validation_notes(scene) if not note.startswith(REFIT))]
     said = _skew(scene.counted(0) if models[0].has_rows else scene.matrix(0)) + _small_groups(scene, models[0])
-    for model in models:
-        if warning := baseline_warning(scene.matrix(model.index)):
-            said.append(f"{model.name}: {warning}" if len(models) > 1 else warning)
+    said += _unbeaten({model.name: scene.matrix(model.index) for model in models})
     if tuned := [model.name for model in models if is_tuned(scene, model)]:
         lead = f"For {series(tuned)}, the" if len(models) > 1 else "The"
         said.append(f"{lead} threshold was chosen on these same rows, so the results at it are optimistic.")

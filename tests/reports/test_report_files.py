@@ -17,11 +17,10 @@ from pypdf import PdfReader
 from reports.report_cases import CASES, DATA, classes, one, payload, several, strict_json
 
 import evalwidgets as ew
-from evalwidgets.panels.blocks import Query
+from evalwidgets.panels.blocks import Query, walk
 from evalwidgets.panels.queries import answer
 from evalwidgets.panels.wire import to_wire
 from evalwidgets.reports.report import prepare
-from evalwidgets.reports.stills import walk
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
