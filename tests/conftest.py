@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 
 import ipywidgets
@@ -13,9 +12,6 @@ from evalwidgets.core.bootstrap import Precision
 mpl.use("Agg")
 # Doctests are beyond the reach of the fixture below, and leave their figures open.
 mpl.rcParams["figure.max_open_warning"] = 0
-
-# A slow machine would draw a progress bar, which a notebook's stored output does not have.
-os.environ["TQDM_DISABLE"] = "1"
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=50, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -20,9 +20,9 @@ from evalwidgets.core.operating_point import label_matrix
 from evalwidgets.core.options import choice
 from evalwidgets.core.paired import Agreement, Joint
 from evalwidgets.core.ranking import Ranking
-from evalwidgets.core.sorting import stable_order
 from evalwidgets.core.scorer import OnRows
 from evalwidgets.core.scores import rounded_threshold
+from evalwidgets.core.sorting import stable_order
 
 Thresholds = Mapping[str, float] | None
 

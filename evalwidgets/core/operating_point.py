@@ -19,8 +19,8 @@ from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric
 from evalwidgets.core.options import choice
 from evalwidgets.core.ranking import Ranking
-from evalwidgets.core.sorting import stable_order
 from evalwidgets.core.row_costs import FLAGGED_CELLS, POSITIVE_CELLS
+from evalwidgets.core.sorting import stable_order
 
 
 def binary_matrix(cells: Sequence[float] | Floats, rows: LabelRows) -> ConfusionMatrix:

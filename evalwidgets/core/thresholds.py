@@ -71,8 +71,7 @@ def read_limits(argument: str, limits: Limits, sign: int) -> list[Limit]:
     if not isinstance(limits, Mapping | None):
         raise InputError(f"{argument} must map metrics to limits, as in {{'specificity': 0.9}}, but is {limits!r}.")
     return [
-        Limit(find_metric(name), number(f"{argument}[{name!r}]", value), sign)
-        for name, value in (limits or {}).items()
+        Limit(find_metric(name), number(f"{argument}[{name!r}]", value), sign) for name, value in (limits or {}).items()
     ]
 
 

@@ -25,7 +25,8 @@ def _against_rest(focus: Focus, model: Model) -> pd.DataFrame:
 def _curves(_focus: Focus, model: Model) -> pd.DataFrame:
     scores = model.multiclass
     curves = {label: scores.one_vs_rest(label).curve("fpr", "recall") for label in scores.labels}
-    return pd.concat(curves, names=["class"])
+    stacked: pd.DataFrame = pd.concat(curves, names=["class"])
+    return stacked
 
 
 def _cell_costs(focus: Focus, model: Model) -> pd.DataFrame:
