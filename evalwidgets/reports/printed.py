@@ -233,7 +233,8 @@ def to_latex(report: Report) -> bytes:
     about = f"{report.title} ({report.subtitle}). 95% intervals are in brackets."
     for place, table in enumerate(_tables(report)):
         words = [f"{report.title}."] if place else [about, *report.cautions]
-        caption = " ".join([f"{table.title}:", *dict.fromkeys([*words, *table.notes])])
+        lead = [f"{table.title}:"] * (table.title != report.title)
+        caption = " ".join([*lead, *dict.fromkeys([*words, *table.notes])])
         first, *others = _pages(table)
         parts += [_latex_table(first, caption), *(_latex_table(page, f"{table.title}, continued.") for page in others)]
     return ("\n\n".join(parts) + "\n").encode()

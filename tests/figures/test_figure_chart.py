@@ -45,6 +45,11 @@ def test_a_line_breaks_at_nan_and_fills_down_to_zero():
     assert [color_at(ax, *at) == WHITE for at in [(0.3, 0.1), (0.3, 0.7), (0.5, 0.1)]] == [False, True, True]
 
 
+def test_a_step_from_an_undefined_height_is_filled():
+    ax = drawn(unit_chart(Line(x=array(0, 0.5, 1), y=array(np.nan, 0.9, 0.5), step=True, fill=True)))
+    assert [color_at(ax, *at) == WHITE for at in [(0.3, 0.7), (0.7, 0.3), (0.7, 0.7)]] == [False, False, True]
+
+
 def test_marks_on_the_edge_are_whole_and_lines_beyond_it_are_cut():
     edge, leaving = Line(x=array(0, 0.4), y=array(1, 1)), Line(x=array(0.7, 0.7), y=array(0.5, 9))
     ax = drawn(unit_chart(edge, leaving, Point(x=array(1, 1.05), y=array(0.5, 0.3))), dpi=300)

@@ -6,16 +6,22 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
-from reports.report_cases import CASES, DATA, TREE, X, classes, one, several, strict_json
+from reports.report_cases import CASES, DATA, TREE, X, classes, one, quietly, several, strict_json
 from sklearn import metrics
+from sklearn.ensemble import ExtraTreesClassifier
 
 import evalwidgets as ew
+from evalwidgets.reports.html import _answers
 from evalwidgets.reports.report import prepare
 from evalwidgets.reports.save import FORMATS
 from evalwidgets.reports.summary import summary_json, summary_text
 
 Y = DATA["y"].to_numpy()
+PYTHON_ADVICE = re.compile(
+    r"\b(?:[Pp]ass |Evaluate |pos_label|y_true|cross_validate|difference\(|must follow labels|(?:bins|bootstrap)=)"
+)
 
 
 def numbers(result, **options):
@@ -39,6 +45,39 @@ def test_every_result_has_a_finding_tables_and_views(name):
     assert report.sections
     assert bool(document["models"]) != bool(document["validation"])
     assert not re.search(r"\b(nan|NaN|np\.\w+|object at)\b", written[".md"])
+    assert not PYTHON_ADVICE.search(written[".md"])
+
+
+def _binned():
+    frame = pl.from_pandas(DATA[["y", "fair"]]).lazy()
+    return ew.evaluate("y", "fair", data=frame, bins=3)
+
+
+WITH_ADVICE = {
+    "reversed scores": lambda: one(-DATA["strong"]),
+    "labels as scores": lambda: one("said"),
+    "not probabilities": lambda: one("marker"),
+    "one class": lambda: one(data=DATA[DATA["y"] == 0]),
+    "bins": _binned,
+    "groups": lambda: several("weak", "fair", groups="visit"),
+    "swapped classes": lambda: ew.evaluate_multiclass(DATA["kind"], DATA[list("bca")].to_numpy()),
+    "holdouts": lambda: CASES["holdouts"]()[0],
+    "no order": lambda: ew.validation_curve(TREE, X, Y, param_name="criterion", param_range=["gini", "entropy"], cv=3),
+    "no bags": lambda: ew.bagging_curve(ExtraTreesClassifier(), X, Y, n_estimators=[1, 3], repeats=2),
+}
+
+
+@pytest.mark.usefixtures("few_resamples")
+@pytest.mark.parametrize("name", WITH_ADVICE)
+def test_a_reader_is_never_told_what_to_pass(name, monkeypatch):
+    def said():
+        report = prepare(result)
+        return " ".join([*report.cautions, repr(report.root), json.dumps(_answers(report), default=str)])
+
+    result = quietly(WITH_ADVICE[name])
+    assert PYTHON_ADVICE.findall(said()) == []
+    monkeypatch.setattr("evalwidgets.reports.rewording._REWORDINGS", {})
+    assert PYTHON_ADVICE.search(said())
 
 
 def test_the_numbers_are_scikit_learns():

@@ -90,6 +90,16 @@ def test_names_stay_text_in_latex(odd):
             assert {line.count(" & ") for line in body.splitlines() if line.endswith(r"\\")} == {len(columns) - 1}
 
 
+def test_latex_splits_a_wide_table_and_sets_a_lone_greek_letter(tmp_path):
+    labels = [f"TNF-α {number}" for number in range(12)]
+    counts = 100 + np.arange(144).reshape(12, 12)
+    text = saved(ew.ConfusionMatrix(counts, labels=labels), tmp_path / "r.tex")
+    parts = [part for part in text.split(r"\begin{table}") if "Actual & Predicted" in part]
+    assert len(parts) > 1
+    last_lines = [re.search(r"TNF-\$\\alpha\$ 11 & (\d.*) \\\\", part)[1] for part in parts]
+    assert " & ".join(last_lines).split(" & ") == list(map(str, counts[11]))
+
+
 def test_names_stay_text_in_spreadsheets_and_json(odd):
     for book, table, document in zip(odd("xlsx"), odd("csv"), odd("json"), strict=True):
         cells = [cell for sheet in openpyxl.load_workbook(book) for row in sheet for cell in row]
