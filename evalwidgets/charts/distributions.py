@@ -8,7 +8,7 @@ from evalwidgets.charts.curves import Series, shorten
 from evalwidgets.charts.decisions import threshold_rule
 from evalwidgets.charts.description import Axis, Bars, Chart, Corner, Mark, Text, Value
 from evalwidgets.charts.score_axis import ScoreBins, score_bins
-from evalwidgets.core.formula import Floats
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.sweep import Sweep
 
 # Past this ratio of the tallest bars, the smaller class would be too flat to read on a shared scale.

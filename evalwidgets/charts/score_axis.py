@@ -8,7 +8,7 @@ import numpy as np
 
 from evalwidgets.charts.description import Axis, Scale
 from evalwidgets.charts.ticks import round_ticks, tick_label
-from evalwidgets.core.formula import Floats
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.sweep import Sweep
 
 _FEW_SCORES = 24

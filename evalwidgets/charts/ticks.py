@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from evalwidgets.charts.description import Axis
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.formatting import MINUS, significant
-from evalwidgets.core.formula import Floats
 
 _SLACK = 1e-9
 

@@ -10,7 +10,7 @@ from evalwidgets.charts.curves import UNIT, shorten
 from evalwidgets.charts.description import Axis, Band, Bars, Chart, Line, Mark, Point, Rule, Text
 from evalwidgets.charts.theme import model_color
 from evalwidgets.charts.ticks import tick_label
-from evalwidgets.core.formula import Floats
+from evalwidgets.core.columns import Floats
 from evalwidgets.validation.regions import DecisionRegions
 from evalwidgets.validation.splits import Plan
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.count_intervals import (
     Interval,
     adjusted,
@@ -18,7 +19,7 @@ from evalwidgets.core.count_intervals import (
 )
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
-from evalwidgets.core.formula import Floats, evaluate, gradient, parse
+from evalwidgets.core.formula import evaluate, gradient, parse
 from evalwidgets.core.metrics import METRICS, Metric
 from evalwidgets.core.templates import quoted
 

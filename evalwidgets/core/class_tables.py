@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalwidgets.core.columns import listing
+from evalwidgets.core.columns import Floats, listing
 from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import Floats
 from evalwidgets.core.labels import MAX_CLASSES, binary_labels, plain_label
 
 Labels = tuple[Hashable, ...]

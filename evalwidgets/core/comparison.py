@@ -12,14 +12,14 @@ from evalwidgets.core import delong
 from evalwidgets.core.bootstrap import RESAMPLES, Precision, Seed
 from evalwidgets.core.columns import listing
 from evalwidgets.core.costs import Costs
-from evalwidgets.core.errors import InputError, warn
+from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import SignificanceTest
 from evalwidgets.core.folding import CORRECTED, POOLED_ONLY, corrected_test
 from evalwidgets.core.formatting import format_metric, significant
 from evalwidgets.core.inputs import read_rows
 from evalwidgets.core.metrics import Metric, find_metric
 from evalwidgets.core.models import Models, Thresholds, named_models
-from evalwidgets.core.options import choice
+from evalwidgets.core.options import check_params, choice
 from evalwidgets.core.significance import every_pair, untestable
 from evalwidgets.core.verdict import Dominance, Verdict, dominance, verdict
 
@@ -33,7 +33,7 @@ class Comparison(Models):
     With more than two classes, a model with scores is a `MulticlassEvaluation`, and the verdict rests on accuracy.
 
     In every method, `a` and `b` default to the first two models and a difference is a − b. `thresholds` is
-    `{name: value}`; one left out is 0.5 if the model's scores lie from 0 to 1, and Youden's best otherwise.
+    `{name: value}` or a Series; one left out is 0.5 if the model's scores lie from 0 to 1, and Youden's best otherwise.
 
     Examples
     --------
@@ -65,7 +65,7 @@ class Comparison(Models):
 
     def _caveat(self, pair: tuple[str, str], thresholds: Thresholds) -> str:
         """Names each threshold that was left out and so was tuned on these rows."""
-        given = {str(name) for name in thresholds or {}}
+        given = self._given(thresholds)
         starts = {name: self._scored(name)._start for name in pair if name in self._evaluations and name not in given}
         tuned = [f"{name} ({significant(start.threshold, 6)})" for name, start in starts.items() if start.tuned]
         return f"The threshold was chosen on these rows for {' and '.join(tuned)}, which is optimistic." * bool(tuned)
@@ -161,9 +161,10 @@ class Comparison(Models):
         """
         precision = Precision(confidence_level, n_resamples, random_state)
         is_auc = isinstance(metric, str) and metric.lower() in ("auc", "roc_auc")
-        if params and (is_auc or isinstance(metric, Costs)):
-            raise InputError(f"There is no option {listing(params)}. Only a metric takes parameters.")
+        if is_auc or isinstance(metric, Costs):
+            check_params(params, (), "the AUC" if is_auc else "a cost")
         if is_auc:
+            self._given(thresholds)  # They do not affect the AUC, but a misspelt name must not pass.
             return self.auc_test(
                 a, b, confidence_level=precision.level, n_resamples=n_resamples, random_state=random_state
             )
@@ -316,6 +317,5 @@ def compare(
     options = {"data": data, "pos_label": pos_label, "sample_weight": sample_weight, "groups": groups}
     options |= {"labels": labels, "greater_is_positive": greater_is_positive, "missing": missing, "bins": bins}
     comparison = Comparison(read_rows(y_true, dict(scored), dict(labelled), classes="any", **options))
-    for doubt in filter(None, (comparison._absence, *comparison._doubts)):
-        warn(doubt)
+    comparison._warn()
     return comparison

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,14 +12,7 @@ from numpy.typing import ArrayLike
 from evalwidgets.core import count_intervals
 from evalwidgets.core.averaging import AVERAGES, WHOLE_MATRIX, against_rest
 from evalwidgets.core.cell_rows import UNNAMED, CellRows
-from evalwidgets.core.class_tables import (
-    checked_counts,
-    checked_labels,
-    read_cost_matrix,
-    read_counts,
-    read_guess,
-)
-from evalwidgets.core.columns import listing
+from evalwidgets.core.class_tables import checked_counts, checked_labels, read_cost_matrix, read_counts, read_guess
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.counted import Counted
 from evalwidgets.core.errors import InputError
@@ -29,6 +21,7 @@ from evalwidgets.core.folding import cautioned
 from evalwidgets.core.formula import CELLS
 from evalwidgets.core.inputs import read_labels
 from evalwidgets.core.metrics import METRICS, Metric, find_metric
+from evalwidgets.core.options import choice, share
 from evalwidgets.core.templates import quoted
 from evalwidgets.core.wording import matrix_text
 
@@ -167,8 +160,7 @@ class ConfusionMatrix(Counted):
         >>> ConfusionMatrix.from_counts(tp=9, fn=1, fp=5, tn=5).interval("recall")
         0.900 (95% interval 0.596 to 0.982; Wilson)
         """
-        if method not in count_intervals.METHODS:
-            raise InputError(f"method must be one of {listing(count_intervals.METHODS)}, not {method!r}.")
+        choice("method", method, count_intervals.METHODS)
         metric = find_metric(name)
         guess = params.pop("guess", None) if metric.key == "random_baseline" else None
         metric, chances = metric._with(params), None if guess is None else read_guess(guess, self.labels)
@@ -235,12 +227,11 @@ class ConfusionMatrix(Counted):
         >>> ConfusionMatrix.from_counts(tp=90, fn=10, fp=10, tn=90).at_prevalence(0.01).interval("precision")
         0.083 (95% interval 0.048 to 0.141; Mercaldo’s logit)
         """
-        if not isinstance(prevalence, Real) or not 0 < prevalence < 1:
-            raise InputError(f"prevalence must be a share above 0 and below 1 (0.05 for 5%), not {prevalence!r}.")
+        prevalence = share("prevalence", prevalence)
         for label, size in zip(self._four.labels, self._real.sum(axis=1), strict=True):
             if not size:
                 raise InputError(f"No row is actually {quoted(label)}, and reweighting needs rows of both classes.")
-        return self._of(self._real, self.labels, self._no_intervals, self.n_dropped, float(prevalence), self._caution)
+        return self._of(self._real, self.labels, self._no_intervals, self.n_dropped, prevalence, self._caution)
 
     def one_vs_rest(self, label: Hashable) -> Self:
         """The two-class matrix in which this class is positive and all others are negative.

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formatting import significant
-from evalwidgets.core.formula import CELLS, Floats
+from evalwidgets.core.formula import CELLS
 
 Cost: TypeAlias = "float | str | Floats | pd.Series[float]"
 

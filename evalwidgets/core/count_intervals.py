@@ -7,9 +7,10 @@ from statistics import NormalDist
 
 import numpy as np
 
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
-from evalwidgets.core.formula import CELLS, Floats, evaluate, gradient
+from evalwidgets.core.formula import CELLS, evaluate, gradient
 from evalwidgets.core.four_counts import CLASS_CELLS, Counts, FourCounts, reweighted
 from evalwidgets.core.metrics import Metric
 

@@ -11,14 +11,11 @@ from numpy.typing import NDArray
 
 from evalwidgets.core.averaging import ManyClasses
 from evalwidgets.core.cell_rows import CellRows
-from evalwidgets.core.class_tables import (
-    Labels,
-)
-from evalwidgets.core.columns import listing
+from evalwidgets.core.class_tables import Labels
+from evalwidgets.core.columns import Floats, listing
 from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import Floats
 from evalwidgets.core.four_counts import FourCounts
-from evalwidgets.core.options import choice
+from evalwidgets.core.options import choice, whole
 
 _FRACTIONAL = "The counts are not whole numbers, so they do not say how many rows an interval would rest on."
 CELL_PLACES = {"tp": (1, 1), "fp": (0, 1), "fn": (1, 0), "tn": (0, 0)}
@@ -83,8 +80,8 @@ class Counted:
         if self._prevalence is not None:
             shown = self._four.shown
             counts = np.array([[shown["tn"], shown["fp"]], [shown["fn"], shown["tp"]]])
-        whole = (counts == np.floor(counts)).all() and counts.sum() < 2**62
-        typed = counts.astype(np.int64 if whole else np.float64)
+        are_whole = (counts == np.floor(counts)).all() and counts.sum() < 2**62
+        typed = counts.astype(np.int64 if are_whole else np.float64)
         typed.flags.writeable = False
         return typed
 
@@ -136,10 +133,8 @@ class Counted:
           actual predicted  count  share
         0      c         b      2    1.0
         """
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise InputError(f"n must be a whole number of pairs, at least 1, not {n!r}.")
         actual, predicted = np.nonzero((self.counts > 0) & ~np.eye(len(self.labels), dtype=bool))
-        top = np.argsort(-self.counts[actual, predicted], kind="stable")[:n]
+        top = np.argsort(-self.counts[actual, predicted], kind="stable")[: whole("n", n, 1)]
         actual, predicted, labels = actual[top], predicted[top], pd.Index(self.labels)
         count = self.counts[actual, predicted]
         share = count / self._many.margins.rows[actual]

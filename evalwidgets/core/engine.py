@@ -11,8 +11,9 @@ import narwhals as nw
 import pandas as pd
 
 from evalwidgets.core.binning import Grid
-from evalwidgets.core.columns import Column, Source, check_name
+from evalwidgets.core.columns import Column
 from evalwidgets.core.errors import InputError
+from evalwidgets.core.source import Source, check_name
 
 MAX_LINES = 2_000_000
 _BUCKETS = 4_000_037.0  # A prime, far enough above MAX_LINES for too many scores to fill too many buckets.

@@ -12,7 +12,6 @@ from evalwidgets.core.bootstrap import RESAMPLES, Precision, Seed
 from evalwidgets.core.columns import Floats
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.costs import Costs
-from evalwidgets.core.errors import warn
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.folding import cautioned
 from evalwidgets.core.formatting import format_metric
@@ -313,6 +312,5 @@ def evaluate(
     rows = read_rows(y_true, {"": y_score}, {}, greater_is_positive=greater_is_positive, missing=missing, **options)
     scores = rows.scores[""]
     evaluation = Evaluation((scores.column_name or "Model") if name is None else str(name), Ranking(rows, scores))
-    for doubt in filter(None, (evaluation._absence, *evaluation._doubts)):
-        warn(doubt)
+    evaluation._warn()
     return evaluation

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evalwidgets.core.class_scores import is_wide
-from evalwidgets.core.columns import Column, Source, is_lazy
+from evalwidgets.core.columns import Column
 from evalwidgets.core.comparison import Comparison, compare
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
@@ -14,6 +14,7 @@ from evalwidgets.core.evaluation import Evaluation, evaluate
 from evalwidgets.core.labels import plain_label
 from evalwidgets.core.models import named_models
 from evalwidgets.core.multiclass import MulticlassEvaluation, evaluate_multiclass
+from evalwidgets.core.source import Source, is_lazy
 
 _TWO_CLASSES = ("pos_label", "greater_is_positive", "bins")
 

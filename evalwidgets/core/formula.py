@@ -7,13 +7,13 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.errors import InputError
 
 # A number, a name, or (operation, *operands).
 Tree: TypeAlias = float | str | tuple[Any, ...]
-Floats: TypeAlias = NDArray[np.float64]
 
 CELLS = ("tp", "fp", "fn", "tn")
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import CELLS, Floats
+from evalwidgets.core.columns import Floats
+from evalwidgets.core.formula import CELLS
 from evalwidgets.core.metrics import METRICS, Metric, find_metric
+from evalwidgets.core.options import check_params
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.row_costs import RowCosts
 from evalwidgets.core.sweep import Sweep
@@ -19,9 +20,7 @@ _BLOCK = 2**14
 def named_metrics(metrics: Iterable[str | Metric], params: Mapping[str, float]) -> dict[str, Metric]:
     """Each metric under the name it was asked for by, with those of the parameters that it takes."""
     found = [(given, find_metric(given)) for given in metrics]
-    for name in params:
-        if not any(name in metric.params for _, metric in found):
-            raise InputError(f"There is no option {name!r}, and none of the metrics named takes such a parameter.")
+    check_params(params, {name: None for _, metric in found for name in metric.params}, "this set of metrics")
     return {
         given if isinstance(given, str) else metric.key: metric._with(
             {name: value for name, value in params.items() if name in metric.params}

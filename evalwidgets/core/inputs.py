@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from evalwidgets.core.class_scores import ClassScores, is_wide, read_class_scores, scored_classes
-from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices, Source, is_lazy
+from evalwidgets.core.columns import Codes, Column, Flags, Floats, Indices
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.folding import IGNORES_TRAINING, Folding
 from evalwidgets.core.labels import encode_labels
-from evalwidgets.core.options import check_total
+from evalwidgets.core.options import check_total, choice
 from evalwidgets.core.scores import Scores, read_scores
+from evalwidgets.core.source import Source, is_lazy
 from evalwidgets.core.tally import Arguments, Complete, Tally
 
 FRACTIONAL = "Intervals and tests are unavailable: they count rows, and the weights are not whole numbers."
@@ -193,11 +194,11 @@ def read_rows(
 
     `classes` says how many classes the scores may be for.
     """
-    if missing not in ("raise", "drop"):
-        raise InputError(f"missing must be 'raise' or 'drop', but is {missing!r}.")
-    directions = greater_is_positive
-    if not isinstance(directions, Mapping):
-        directions = dict.fromkeys(y_score, directions)
+    choice("missing", missing, ("raise", "drop"))
+    if isinstance(greater_is_positive, Mapping):
+        directions = {str(name): up for name, up in greater_is_positive.items()}
+    else:
+        directions = dict.fromkeys(y_score, greater_is_positive)
     if unknown := [name for name in directions if name not in y_score]:
         raise InputError(f"greater_is_positive names {unknown[0]!r}, but the models with scores are {list(y_score)}.")
     upward = [directions.get(name, True) for name in y_score]

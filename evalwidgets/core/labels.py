@@ -92,7 +92,7 @@ def binary_labels(found: Sequence[Any], pos_label: Any) -> tuple[Any, Any]:
                 return pair[0], pair[1]
         raise InputError(
             f"Cannot tell which class is positive among the labels found: {listing(found)}. "
-            f"Name it with pos_label, for example pos_label={found[-1]!r}."
+            f"Name it with {' or '.join(f'pos_label={label!r}' for label in found)}."
         )
     if pos_label not in found:
         raise InputError(f"pos_label={pos_label!r} is not among the labels found: {listing(found)}. Pass one of them.")
@@ -147,8 +147,15 @@ def encode_labels(
     if twins:
         warn(twins)
     for column, own in zip(columns[1:], found[1:], strict=True):
-        if len(classes) > 2 and set(own).isdisjoint(found[0]):
+        strangers, unused = set(own) - set(found[0]), set(found[0]) - set(own)
+        if len(classes) > 2 and len(strangers) == len(own):
             warn(f"{column} holds {listing(own, 4)} and shares no label with {columns[0]}, so every row is wrong.")
+        elif labels is None and not twins and len(strangers) == len(unused) > 0:  # As with 0/1 against −1/1 or 1/2.
+            warn(
+                f"{column} holds {listing(sorted_labels(strangers), 4)} but never {listing(sorted_labels(unused), 4)}, "
+                f"and {columns[0]} the reverse, which makes {len(classes):,} classes. If the two code the same "
+                f"{len(own):,} classes differently, write them in one way."
+            )
     ordered = binary_labels(classes, pos_label) if len(classes) <= 2 else tuple(classes)
     place = {label: index for index, label in enumerate(ordered)}
     dtype = np.int8 if len(ordered) == 2 else np.intp

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalwidgets.core.formula import CELLS, Floats, Tree, evaluate
+from evalwidgets.core.columns import Floats
+from evalwidgets.core.formula import CELLS, Tree, evaluate
 
 Cells = tuple[str, ...]
 

@@ -13,14 +13,22 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from evalwidgets.core import metric_traits
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import CELLS, Floats, Tree, evaluate, names, parse, substitute
+from evalwidgets.core.formula import CELLS, Tree, evaluate, names, parse, substitute
 from evalwidgets.core.metric_table import TABLE
+from evalwidgets.core.options import check_params
 from evalwidgets.core.templates import Template, emptiness, fill, read_template
 
 _TOTAL = parse("tp + fp + fn + tn")
 _COUNTS = {*CELLS, "n"}
 _NO_VALUE = "At these counts the formula divides by zero, or takes a root or a logarithm that does not exist."
+_OF_SCORES = {
+    **dict.fromkeys(("auc", "roc_auc", "auroc"), ".auc or .auc_interval()"),
+    "average_precision": ".average_precision or .average_precision_interval()",
+    "brier": ".brier",
+    "log_loss": ".log_loss",
+}
 
 
 def _spelling(name: str) -> str:
@@ -185,10 +193,7 @@ class Metric:
 
     def _with(self, params: Mapping[str, Any]) -> "Metric":
         """This metric with other values for its parameters."""
-        for name in params:
-            if name not in self.params:
-                takes = f"It takes {', '.join(self.params)}." if self.params else "It takes none."
-                raise InputError(f"{self.key} has no parameter {name!r}. {takes}")
+        check_params(params, self.params, self.key)
         return replace(self, params={**self.params, **params}) if params else self
 
     @cached_property
@@ -300,8 +305,12 @@ def find_metric(name: str | Metric) -> Metric:
 def _from_text(text: str) -> Metric:
     if _spelling(text) in _KEYS:
         return METRICS[_KEYS[_spelling(text)]]
-    if _spelling(text) in ("auc", "roc_auc", "auroc", "average_precision", "brier", "log_loss"):
-        raise InputError(f"{text!r} needs scores, not four counts. Read it from evaluate(y_true, y_score).")
+    if where := _OF_SCORES.get(_spelling(text)):
+        raise InputError(
+            f"{text!r} needs scores, not the four counts at one threshold. Read {where} from the result of evaluate."
+        )
+    if _spelling(text) in ("cost", "costs"):
+        raise InputError(f"There is no metric {text!r}. Price the errors with Costs, as in Costs(fp=1, fn=5).")
     if re.fullmatch(r"[\w ]*", text) and text.lower() not in _COUNTS:
         raise InputError(f"There is no metric {text!r}.{_suggestion(text)} The metrics are {', '.join(METRICS)}.")
     return Metric(text, text)

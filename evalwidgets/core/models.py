@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from evalwidgets.core import binning, paging
-from evalwidgets.core.columns import Flags, Indices, frame_columns, listing
+from evalwidgets.core.columns import Flags, Indices, listing
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
@@ -23,8 +23,9 @@ from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.scorer import OnRows
 from evalwidgets.core.scores import rounded_threshold
 from evalwidgets.core.sorting import stable_order
+from evalwidgets.core.source import frame_columns
 
-Thresholds = Mapping[str, float] | None
+Thresholds: TypeAlias = "Mapping[str, float] | pd.Series[float] | None"
 
 
 def named_models(argument: str, models: Any) -> list[tuple[str, Any]]:
@@ -119,12 +120,18 @@ class Models(OnRows):
             )
         return self._evaluations[name]
 
-    def _threshold(self, name: str, thresholds: Thresholds) -> float | None:
-        """A model's threshold as given, or its starting one; None for predicted labels."""
-        if not isinstance(thresholds, Mapping | None):
+    def _given(self, thresholds: Thresholds) -> dict[str, float]:
+        """The user's thresholds, each of which must belong to a model with scores."""
+        if thresholds is None:
+            return {}
+        if not isinstance(thresholds, Mapping | pd.Series):
             example = dict.fromkeys(self._evaluations, 0.5)
             raise InputError(f"thresholds must map models to thresholds, as in {example}, but is {thresholds!r}.")
-        given = {self._scored(self._name(each)).name: value for each, value in (thresholds or {}).items()}
+        return {self._scored(self._name(each)).name: value for each, value in thresholds.items()}
+
+    def _threshold(self, name: str, thresholds: Thresholds) -> float | None:
+        """A model's threshold as given, or its starting one; None for predicted labels."""
+        given = self._given(thresholds)
         if name not in self._evaluations:
             return None
         evaluation = self._evaluations[name]

@@ -18,7 +18,7 @@ from evalwidgets.core.class_scores import ClassScores
 from evalwidgets.core.class_tables import read_cost_matrix
 from evalwidgets.core.columns import Column, Indices
 from evalwidgets.core.confusion import ConfusionMatrix
-from evalwidgets.core.errors import InputError, warn
+from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.folding import cautioned
@@ -257,6 +257,5 @@ def evaluate_multiclass(
     options = {"data": data, "labels": labels, "sample_weight": sample_weight, "groups": groups}
     rows = read_rows(y_true, {name: y_score}, {}, missing=missing, classes="many", **options)
     evaluation = MulticlassEvaluation(name, rows)
-    for doubt in filter(None, (evaluation._absence, *evaluation._doubts)):
-        warn(doubt)
+    evaluation._warn()
     return evaluation

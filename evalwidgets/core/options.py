@@ -1,7 +1,7 @@
 """Checks on options that are single values, and on the total of the weights."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 
 import numpy as np
@@ -31,6 +31,16 @@ def whole(argument: str, value: object, least: int) -> int:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{argument} must be a whole number, {least} or more, but is {value!r}.")
     return int(value)
+
+
+def check_params(given: Iterable[str], known: Collection[str], taker: str) -> None:
+    """Refuse a keyword that is neither an option of the call nor a parameter of what it computes."""
+    for name in given:
+        if name not in known:
+            takes = f"only {', '.join(known)}" if known else "none"
+            raise InputError(
+                f"There is no option {name!r} here, and no such parameter: {taker} takes {takes}. Check its spelling."
+            )
 
 
 def check_total(weights: Floats, holder: str) -> None:

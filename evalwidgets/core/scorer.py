@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from evalwidgets.core import binning, curve_intervals, delong, probabilities
 from evalwidgets.core.bootstrap import RESAMPLES, Precision, Seed
-from evalwidgets.core.errors import InputError
+from evalwidgets.core.errors import InputError, warn
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.folding import cautioned
 from evalwidgets.core.formatting import format_count, format_metric
@@ -54,6 +54,15 @@ class OnRows(ABC):
         if len(self.labels) > 2 or 0 < present < len(self._rows.truth):
             return ""
         return f"Every row is actually {self.labels[bool(present)]!r}, so whatever needs both classes is undefined."
+
+    @property
+    @abstractmethod
+    def _doubts(self) -> tuple[str, ...]:
+        """Signs that the input is not what was meant."""
+
+    def _warn(self) -> None:
+        for doubt in filter(None, (self._absence, *self._doubts)):
+            warn(doubt)
 
     @cached_property
     def _row_notes(self) -> tuple[str, ...]:
@@ -108,6 +117,14 @@ class Scorer(OnRows):
         scores = self._ranking.scores
         return scores.greater_is_positive and scores.in_unit_range and scores.bins is None
 
+    def _turned(self) -> bool | dict[str, bool]:
+        """The `greater_is_positive` that turns this model round, and no other."""
+        models = self._rows.scores
+        if len(models) == 1:
+            return not self.greater_is_positive
+        downward = {name: False for name, scores in models.items() if not scores.greater_is_positive}
+        return downward | {self.name: not self.greater_is_positive}
+
     @cached_property
     def _doubts(self) -> tuple[str, ...]:
         scores, doubts = self._ranking.scores, []
@@ -115,7 +132,7 @@ class Scorer(OnRows):
             doubts.append(
                 f"{self.name} has an AUC of {format_metric(self.auc)}, below the 0.5 of chance. If "
                 f"{'lower' if self.greater_is_positive else 'higher'} scores mean {self.pos_label!r}, pass "
-                f"greater_is_positive={not self.greater_is_positive}; otherwise check pos_label."
+                f"greater_is_positive={self._turned()}; otherwise check pos_label."
             )
         if (scores.lowest, scores.highest) == (0, 1) and not np.any((scores.values > 0) & (scores.values < 1)):
             doubts.append(

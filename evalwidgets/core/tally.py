@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from evalwidgets.core.binning import Bins
-from evalwidgets.core.columns import Column, Flags, Floats, Indices, Source
+from evalwidgets.core.columns import Column, Flags, Floats, Indices
 from evalwidgets.core.errors import InputError
+from evalwidgets.core.source import Source
 
 ONLY_COUNTS = "The data is a lazy frame, of which only counts were read"
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from evalwidgets.core.columns import Floats, listing
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.metrics import Metric, find_metric
-from evalwidgets.core.options import number, share
+from evalwidgets.core.options import check_params, number, share
 from evalwidgets.core.ranking import Ranking
 from evalwidgets.core.row_costs import RowCosts
 from evalwidgets.core.sweep import Sweep
@@ -70,9 +70,17 @@ def read_limits(argument: str, limits: Limits, sign: int) -> list[Limit]:
     """The limits in `at_least` (sign 1) or `at_most` (sign −1)."""
     if not isinstance(limits, Mapping | None):
         raise InputError(f"{argument} must map metrics to limits, as in {{'specificity': 0.9}}, but is {limits!r}.")
-    return [
+    read = [
         Limit(find_metric(name), number(f"{argument}[{name!r}]", value), sign) for name, value in (limits or {}).items()
     ]
+    for limit in read:
+        low, high = limit.metric.bounds
+        if not low <= limit.value <= high:  # A percentage in at_most would otherwise limit nothing.
+            cure = "Write 90% as 0.9." if limit.value > high == 1 else "Choose a limit in that range."
+            raise InputError(
+                f"The limit {limit} is out of range: {limit.metric.key} runs from {low:g} to {high:g}. {cure}"
+            )
+    return read
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +104,7 @@ class Goal:
         """A goal from the user's options."""
         limits = (*read_limits("at_least", at_least, 1), *read_limits("at_most", at_most, -1))
         if isinstance(objective, Costs):
-            if params:
-                raise InputError(f"There is no option {listing(params)}. Only a metric takes parameters.")
+            check_params(params, (), "a cost")
             return cls(RowCosts.read(objective, rows), limits, prevalence)
         metric = find_metric(objective)._with(params)
         if metric.greater_is_better is None:

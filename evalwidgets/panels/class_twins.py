@@ -9,8 +9,8 @@ import numpy as np
 from evalwidgets.charts.description import Axis, Bars, Chart
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.averaging import AVERAGES, WHOLE_MATRIX
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.formatting import format_count, format_metric, format_percent, format_range, significant
-from evalwidgets.core.formula import Floats
 from evalwidgets.panels.blocks import Block, Column, Entry, Figures, Grid, Note, Plot, Stack, Table, Tile, Whisker
 from evalwidgets.panels.class_blocks import ClassMap, ClassMatrix, ClassTable, CostMatrix
 from evalwidgets.panels.classes import MOST_HUES, MOST_MAPPED, MOST_SHOWN, Classes

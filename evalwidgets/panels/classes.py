@@ -12,10 +12,9 @@ import numpy as np
 
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.class_tables import checked_labels, read_cost_matrix
-from evalwidgets.core.columns import listing
+from evalwidgets.core.columns import Floats, listing
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import Floats
 from evalwidgets.panels.settings import Display, Edit
 
 MOST_HUES = 8

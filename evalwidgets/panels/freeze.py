@@ -8,7 +8,8 @@ import numpy as np
 
 from evalwidgets.charts.description import CHANNELS, Channel, Chart, Mark, Phrase, Rule, tree_of
 from evalwidgets.charts.ticks import fit
-from evalwidgets.core.formula import Floats, evaluate
+from evalwidgets.core.columns import Floats
+from evalwidgets.core.formula import evaluate
 from evalwidgets.core.metrics import Metric
 from evalwidgets.panels import blocks, class_blocks, class_twins
 from evalwidgets.panels.blocks import Block, Card, Entry, Note, Plot, Row, Stack, Table

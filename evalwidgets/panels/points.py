@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from evalwidgets.core.formula import CELLS, Floats
+from evalwidgets.core.columns import Floats
+from evalwidgets.core.formula import CELLS
 
 Variables = dict[str, Floats]
 

@@ -13,12 +13,13 @@ from evalwidgets.charts.curves import Series
 from evalwidgets.charts.theme import model_color
 from evalwidgets.core.averaging import WHOLE_FORMULAS
 from evalwidgets.core.cell_rows import UNNAMED
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.comparison import Comparison
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.costs import Cost, Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
-from evalwidgets.core.formula import CELLS, Floats
+from evalwidgets.core.formula import CELLS
 from evalwidgets.core.multiclass import MulticlassEvaluation
 from evalwidgets.core.options import share
 from evalwidgets.core.subgroups import read_subgroups

@@ -7,7 +7,7 @@ from typing import Any
 from evalwidgets.panels.blocks import Block, Note, Plot, Tab
 
 _REWORDINGS = {
-    r"If (\w+) scores mean .*, pass greater_is_positive=\w+; otherwise check pos_label\.": (
+    r"If (\w+) scores mean .*, pass greater_is_positive=.+; otherwise check pos_label\.": (
         r"Perhaps \1 scores point to the positive class, or the wrong class was taken as positive."
     ),
     r"If these are predicted labels, pass scores .*": "They may be predicted labels rather than scores.",

@@ -8,9 +8,10 @@ import narwhals
 import numpy as np
 import pandas as pd
 
-from evalwidgets.core.columns import Codes, Floats, frame_columns
+from evalwidgets.core.columns import Codes, Floats
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.inputs import LabelRows
+from evalwidgets.core.source import frame_columns
 from evalwidgets.validation.task import Examples, Task
 
 _CELLS = 120

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evalwidgets.core.columns import Codes, Column, Indices, Source, frame_columns, listing
+from evalwidgets.core.columns import Codes, Column, Indices, listing
 from evalwidgets.core.errors import InputError, warn
 from evalwidgets.core.inputs import LabelRows, read_labels
 from evalwidgets.core.labels import sorted_labels
+from evalwidgets.core.source import Source, frame_columns
 from evalwidgets.validation.fitting import derived_seed, read_seed, seeded_copy
 from evalwidgets.validation.predicted import Outputs
 from evalwidgets.validation.splits import Plan, plan_folds, plan_holdout

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evalwidgets.core.columns import Floats, Indices, Source, listing
+from evalwidgets.core.columns import Floats, Indices, listing
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.estimate import Estimate
 from evalwidgets.core.folding import IGNORES_TRAINING
 from evalwidgets.core.formatting import significant
 from evalwidgets.core.inputs import LabelRows
+from evalwidgets.core.source import Source
 from evalwidgets.validation.fitting import Fit, derived_seed, model_name, seeded_copy
 from evalwidgets.validation.measures import Measure
 from evalwidgets.validation.overfitting import gap_of_folds

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from evalwidgets.core.columns import Floats
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
-from evalwidgets.core.formula import Floats
 from evalwidgets.panels.subject import Model
 from evalwidgets.widgets.decisions import DecisionWidget
 from evalwidgets.widgets.derived import Derived

@@ -131,7 +131,7 @@ def test_dropped_rows_are_shown():
         (lambda: TWO.cost(ew.Costs(fp=1, fn="amount")), r"ev\.cost"),
         (lambda: ew.Costs(fp=1, fn=math.inf), "fn is inf"),
         (lambda: ew.Costs(fp=[1, None], fn=1), "row 1"),
-        (lambda: TWO.at_prevalence(5), "0.05 for 5%"),
+        (lambda: TWO.at_prevalence(5), "Write 90% as 0.9"),
         (lambda: ConfusionMatrix([[1, 2], [0, 0]]).at_prevalence(0.5), "both classes"),
         (lambda: TWO.interval("recall", confidence_level=95), "0.95"),
         (lambda: TWO.interval("recall", method="wald"), "method must be"),

@@ -83,7 +83,7 @@ def test_no_name_means_two_metrics():
         (lambda: ILL.metric("tp * 1e999"), "cannot hold"),
         (lambda: ILL.metric("+".join(["tp"] * 200)), "nests"),
         (lambda: ILL.metric("1 + 1"), "uses no count"),
-        (lambda: ILL.metric("f1", beta=2), "no parameter 'beta'"),
+        (lambda: ILL.metric("f1", beta=2), "no option 'beta'.*f1 takes none"),
         (lambda: ILL.metric("fbeta", beta="2"), "finite number"),
         (lambda: ILL.metric("random_rate", guess=[0.5, 0.6]), "adding up to 1"),
         (lambda: ew.Metric("recall", "tp / n"), "built-in"),

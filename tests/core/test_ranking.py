@@ -128,8 +128,8 @@ def test_limits_and_parameters():
     assert ev.best_threshold("recall", at_most={"support": 0.3}) == 7
     assert ev.best_threshold("fbeta", beta=0.1) == 9
     assert ev.best_threshold("fbeta", beta=10) == 2
-    with pytest.raises(ew.InputError, match=r"recall can go as high as 1\.000"):
-        ev.best_threshold(at_least={"recall": 90})
+    with pytest.raises(ew.InputError, match=r"accuracy can go as high as 0\.700"):
+        ev.best_threshold(at_least={"accuracy": 0.9})
     with pytest.raises(ew.InputError, match="neither better"):
         ev.best_threshold("prevalence")
     with pytest.raises(ew.InputError, match="no option 'at_lest'"):
