@@ -10,8 +10,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import evalwidgets as ew
-from evalwidgets.cli import main
-from evalwidgets.files import models
+from evalwidgets.cli import main, models
 
 ROWS = pd.DataFrame(
     {
@@ -123,11 +122,14 @@ def test_warnings_are_plain_lines_with_flags(report):
     ("flags", "frame", "cause"),
     [
         ("--truth y", ROWS, "--score for its scores"),
-        ("--truth y --score a", ROWS, "--pos-label 'well'"),
+        ("--truth y --score a", ROWS, "--pos-label 'ill' or --pos-label 'well'"),
         ("--truth y --score a --pos-label sick", ROWS, "--pos-label 'sick' is not among"),
         ("--truth a --score b", ROWS, "--truth column 'a' must hold class labels"),
         (f"{ILL} --pred a", ROWS, "--pred column 'a' must hold class labels"),
-        (f"{ILL} --score guess", ROWS, "'ill' in rows 2, 3, 4, 6, which is not a number"),
+        (f"{ILL} --score guess", ROWS, "'guess' should hold numbers, but holds none"),
+        (f"{ILL} --score a", ROWS.assign(a=[*"12345", "x"]), "'x' in row 7, which is not a number.*--na 'x'"),
+        (f"{ILL} --score a --score A", ROWS, "'a' and 'A' both name the column 'a'"),
+        (f"{ILL} --score ill --score well --score a", ROWS.assign(ill=1, well=0), "leave out the negative class"),
         (f"{ILL} --score aa", ROWS, "Did you mean 'a'"),
         (f"{ILL} --score a --score a", ROWS, "named twice"),
         (
@@ -139,13 +141,14 @@ def test_warnings_are_plain_lines_with_flags(report):
         (f"{ILL} --score a --weight n", ROWS.assign(n=0), "every --weight is 0"),
         (f"{ILL} --score a --by id", pd.concat([ROWS] * 40).assign(id=range(240)), "--by column 'id'.*limit is 200"),
         (f"{ILL} --score a --cost-fp 1", ROWS, "both --cost-fp and --cost-fn"),
-        (f"{ILL} --score a --cost-fp 1 --cost-fn inf", ROWS, "finite"),
+        (f"{ILL} --score a --cost-fp 1 --cost-fn inf", ROWS, "--cost-fn must be finite"),
         (f"{ILL} --pred guess --threshold 0.5", ROWS, "--threshold needs scores"),
         (f"{ILL} --score a --sheet One", ROWS, "Leave out --sheet 'One'"),
         (f"{ILL} --score a -o rows.csv", ROWS, "overwrite"),
         (f"{ILL} --score a -o report.docx", ROWS, "names no format"),
         (f"{ILL} --pred guess --by site", ROWS, "--by needs scores"),
-        ("--truth y --pred guess --by y", PETS, "--by needs two classes"),
+        ("--truth y --score cat --score dog --score fish --by guess", PETS, "--by needs two classes.*Leave it out"),
+        ("--truth y --score cat --score dog --score fish --lower-is-positive", PETS, "positive needs two.*Leave it"),
         ("--truth y --score cat --score dog", PETS, "none for 'Fish'"),
         ("--truth y --pred guess --pos-label Cat", PETS, "--pos-label needs two classes"),
         ("--truth y --score cat --score dog --score fish --pos-label Cat", PETS, "--pos-label needs two classes"),
@@ -160,6 +163,38 @@ def test_bad_input_exits_2_and_speaks_of_flags(report, flags, frame, cause):
     assert (status, out) == (2, "")
     assert re.fullmatch(rf"error: .*{cause}.*\n", errors)
     assert not PYTHON.search(errors)
+
+
+def test_one_reversed_model_is_not_cured_by_turning_all(report):
+    status, out, errors = report(f"{ILL} --score a --score b", ROWS.assign(b=-ROWS.b))
+    assert status == 0
+    assert re.fullmatch(r"warning: b has an AUC of 0.111.*negate that column.*\n", errors)
+    assert not PYTHON.search(out + errors)
+    (caution,) = [
+        each
+        for each in json.loads(report(f"{ILL} --score a --score b --json", ROWS.assign(b=-ROWS.b))[1])["cautions"]
+        if "AUC" in each
+    ]
+    assert not PYTHON.search(caution)
+
+
+@pytest.mark.parametrize(
+    ("flags", "frame", "cure"),
+    [
+        (f"{ILL} --score a", ROWS.assign(a=[1, 0, 1, 0, 0, 0]), "give them with --pred"),
+        (f"{ILL} --score ill --score well", ROWS.assign(ill=ROWS.a, well=ROWS.b), "only the positive class’s is used"),
+        (
+            "--truth y --score cat --score dog --score fish",
+            pd.concat([PETS[:4]] * 5).rename(columns={"cat": "dog", "dog": "fish", "fish": "cat"}),
+            "each --score column is named after the right class",
+        ),
+    ],
+    ids=["labels as scores", "two columns", "misnamed columns"],
+)
+def test_a_doubt_has_a_cure_for_the_command_line(report, flags, frame, cure):
+    status, out, errors = report(flags, frame)
+    assert (status, cure in errors) == (0, True)
+    assert not PYTHON.search(out + errors)
 
 
 def test_a_column_named_like_a_keyword_keeps_its_name(report):
@@ -208,6 +243,11 @@ def test_the_example_has_the_published_class_sizes_and_cannot_be_spoilt():
         ("", 2, "COMMAND"),
         ("report a.csv --score a", 2, "--truth"),
         ("report a.csv --truth y --score a --threshold nan", 2, "not a number"),
+        ("report a.csv --truth y --score a --threshold 1 --score b --threshold 2", 2, "--threshold is given twice"),
+        ("report a.csv --truth y --score a --by site --by sex", 2, "--by is given twice"),
+        ("report a.csv --truth y --score a --treshold=1", 2, "no flag --treshold. Did you mean --threshold?"),
+        ("report a.csv --truth y --score a b", 2, "'b' follows no flag"),
+        ("report a.csv --truth y --score a --threshold -inf", 2, "--threshold=-1e-3"),
     ],
 )
 def test_usage(capsys, flags, status, text):

@@ -19,13 +19,13 @@ from evalwidgets.files.table import Table, collect, name_rows, sampled_mark
 SEPARATORS = "\t;|,"  # Where two fit, the comma is the likelier to be part of a cell.
 HEAD_BYTES = 8 * 2**20
 MAX_CELL = 2**24
-_ENCODING_CURE = "Save it as CSV in UTF-8, or name its encoding, as in encoding='cp1252'."
+_ENCODING_CURE = "Save it as CSV in UTF-8, or name its encoding, as in encoding='cp1252' or encoding='utf-16-le'."
+_NOT_TEXT = f"The file is not a workbook, Parquet, or text in a usual encoding. {_ENCODING_CURE}"
 
 
 def _encoding(file: BinaryIO) -> str:
-    head = file.read(HEAD_BYTES)
-    while not head[-1:].isascii() and (more := file.read(2)) and len(head) < HEAD_BYTES + 2**12:
-        head += more  # Stop between characters.
+    head = b"".join(file.readlines(HEAD_BYTES))
+    head += bytes(-len(head) % 4)  # In UTF-16 and UTF-32, zeros complete the last line end.
     # A table has too little prose to tell code pages apart by language, so the first of these that fits is taken.
     match = from_bytes(
         head,
@@ -36,7 +36,7 @@ def _encoding(file: BinaryIO) -> str:
         preemptive_behaviour=False,
     ).best()
     if match is None:
-        raise InputError(f"The file is not a workbook, Parquet, or text in a usual encoding. {_ENCODING_CURE}")
+        raise InputError(_NOT_TEXT)
     return match.encoding
 
 
@@ -125,10 +125,7 @@ def read_delimited(file: BinaryIO, names: Sequence[str] | None, decimal: str | N
         lines = list(islice(text, SAMPLE_ROWS))
         is_long = bool(text.read(1))
     if lines and lines[0].count("\0") > 1:
-        raise InputError(
-            "The file is not a text table, or is UTF-16 without a byte-order mark. Save it as CSV in UTF-8, or pass "
-            "encoding='utf-16-le'."
-        )
+        raise InputError(_NOT_TEXT)
     separator = _separator(lines, names)
     sample = list(_rows(iter(lines), separator, strict=False))
     header = find_header(sample, names)

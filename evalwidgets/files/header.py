@@ -16,10 +16,12 @@ HEADER_ROWS = 100  # The header is among the first so many that are not empty.
 
 
 def clean(cell: Cell) -> Cell:
-    """A cell without padding, and with each accented letter written in one way."""
+    """A cell without padding, and with each space and accented letter written in one way."""
     if not isinstance(cell, str):
         return cell
-    return (cell if cell.isascii() else unicodedata.normalize("NFC", cell).strip("\ufeff\u200b")).strip("\0").strip()
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).replace("\u00a0", " ").strip("\ufeff\u200b")
+    return cell.strip("\0").strip()
 
 
 def fold(cell: Cell) -> str:
@@ -96,7 +98,12 @@ def _place(name: str, titles: Sequence[str], where: str) -> int:
 
 def find_columns(titles: Sequence[str], names: Sequence[str] | None, where: str = "") -> dict[str, int]:
     """Each name's place among the titles; without names, every column that has a title."""
-    return {name: _place(name, titles, where) for name in names or filter(None, titles)}
+    places = {name: _place(name, titles, where) for name in names or filter(None, titles)}
+    named: dict[int, str] = {}
+    for name, place in places.items():
+        if (twin := named.setdefault(place, name)) != name:
+            raise InputError(f"{twin!r} and {name!r} both name the column {titles[place]!r}. Ask for it once.")
+    return places
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -104,6 +106,13 @@ def _number_array(cells: _Cells, known: DecimalMark) -> Any:
     return cells.spread(list(numbers))
 
 
+def _no_numbers(name: str, example: str) -> InputError:
+    return InputError(
+        f"Column {name!r} should hold numbers, but holds none, only values such as {example}. Name another column, "
+        "or write this one as numbers."
+    )
+
+
 def _stray_error(cells: _Cells, strays: list[int]) -> InputError:
     first = str(cells.distinct[cells.first(strays)])[:60]
     hint = " A spreadsheet may have turned a number into a date." if _DATE.fullmatch(first) else ""
@@ -147,7 +156,11 @@ class Interpreter:
             codes, found = column.cat.codes.to_numpy(), column.cat.categories
         elif column.dtype == object and isinstance(column.iloc[0], Cell):
             codes, found = pd.factorize(column)
-        else:
+        else:  # It has a type already, from Parquet or from the quick parse.
+            if name in self.numbers and column.dtype.kind not in "biuf":
+                for row, value in column.dropna().head(1).items():
+                    if not isinstance(value, Real | Decimal):
+                        raise _no_numbers(name, f"{str(value)[:60]!r} in row {row}")
             return column
         gaps = {clean(cell) for cell in self.na_values or ()}
         distinct = ["" if str(cell) in gaps else cell for cell in map(clean, found.tolist())]
@@ -174,6 +187,8 @@ class Interpreter:
         else:
             are_codes = any(word == "none" or _CODE.fullmatch(word) for word in cells.words)
             is_numeric = has_fractions or (not are_codes and any(number is not None for number in numbers))
+        if is_numeric and strays and cells.name in self.numbers and all(number is None for number in numbers):
+            raise _no_numbers(cells.name, cells.quote(strays))
         if is_numeric and strays:
             raise _stray_error(cells, strays)
         return _number_array(cells, self.mark) if is_numeric else self._labels(cells)

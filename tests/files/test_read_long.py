@@ -109,6 +109,12 @@ def test_parquet_keeps_its_types(tmp_path):
     assert list(ew.read_predictions(tmp_path / "a.parquet")) == ["Y", "s", "b"]
 
 
+@pytest.mark.parametrize("values", [[None, pd.Timestamp("2024-03-15")], [None, [0.1, 0.9]], [None, b"a"]])
+def test_parquet_scores_must_be_numbers_too(read, values):
+    with pytest.raises(ew.InputError, match=r"'s' should hold numbers.* in row 2"):
+        read(pd.DataFrame({"s": values}).to_parquet(), numbers="s")
+
+
 def test_damaged_parquet(read):
     with pytest.raises(ew.InputError, match="damaged"):
         read(pd.DataFrame({"y": [1]}).to_parquet()[:-9])

@@ -51,10 +51,15 @@ def test_a_named_encoding(read, label, encoding):
     assert read(f"y,s\n{label},1\n".encode(encoding), encoding=encoding)["y"] == [label]
 
 
-@pytest.mark.parametrize("size", range(8, 14))
-def test_the_sample_for_the_encoding_ends_between_characters(read, monkeypatch, size):
-    monkeypatch.setattr(delimited, "HEAD_BYTES", size)
-    assert read("y,s\n陽性陽性,1\n")["y"] == ["陽性陽性"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_the_sample_for_the_encoding_ends_between_characters(read, monkeypatch, encoding):
+    for size in range(4, 60):
+        monkeypatch.setattr(delimited, "HEAD_BYTES", size)
+        assert read("\ufeffy,s\n陽性上,1\n陽😀,2\n".encode(encoding))["y"] == ["陽性上", "陽😀"]
+
+
+def test_a_space_that_does_not_break_is_a_space(read):
+    assert read("y\nSão Paulo\nSão\u00a0Paulo\n") == {"y": ["São Paulo", "São Paulo"]}
 
 
 def test_an_accent_beyond_the_sample_asks_for_the_encoding(read, monkeypatch):
@@ -117,6 +122,7 @@ def test_a_class_is_not_taken_for_totals(read, labels):
         ("y,s\n", ["y"], "no rows"),
         ("ill,0.7\nwell,0.2\n", None, "Row 1 holds numbers"),
         ("Title\n\noutcome,s100b\na,0.1\n", ["outcome", "s100"], "Did you mean 's100b'. The columns in row 3 are"),
+        (PLAIN, ["y", "s", "Y"], "'y' and 'Y' both name the column 'y'"),
         ("y,s,s\na,1,2\n", ["y", "s"], "Columns 2, 3 are all named 's'"),
         ("y,s\nill,0.7\nwell,0,25\nill,0.5\n", ["y", "s"], "Row 3 has 3 cells"),
         ("id,y,s\n1,1,0,7\n2,0,0,2\n3,1,0,5\n", ["y", "s"], "decimal comma"),

@@ -1,6 +1,7 @@
 """The library's messages, reworded for someone at a command line."""
 
 import re
+import textwrap
 
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _COLUMN = rf"(?:\[{_QUOTED}\])? \(column (?P<column>{_QUOTED})\)"
@@ -14,15 +15,13 @@ _REWORDINGS = {
     r"The true labels come first; .*": "Scores belong in --score.",
     r"Bin numbers with pd\.cut.*": "Add a column that bins or merges the values.",
     r"To set one class against the rest, pass \(labels.*": "Correct any misspelt class, or leave out --pos-label.",
-    r"pass scores such as predict_proba's": "give the model's scores",
+    r"pass scores such as predict_proba's to see the whole curve": "give them with --pred",
+    r"An array’s columns must follow labels.*": "Check that each --score column is named after the right class.",
+    r"pass greater_is_positive=\{.*\}(?=; otherwise)": "negate that column (--lower-is-positive turns every --score)",
     r"as predict_proba's would\. Only column \d+ is used\..*": "so only the positive class’s is used.",
-    r"\bby needs two classes\..*": "--by needs two classes.",
-    r"This needs scores, and here .*": "--by needs scores. Give a --score column, or leave it out.",
-    r"Pass minus the scores": "Leave out --lower-is-positive",
     r"missing='drop'": "--drop-missing",
     r"greater_is_positive=False": "--lower-is-positive",
-    r"pass\sgreater_is_positive=True": "leave out --lower-is-positive",
-    r"\bgreater_is_positive\b": "--lower-is-positive",
+    r"pass greater_is_positive=True": "leave out --lower-is-positive",
     rf"na_values=\[(?P<value>{_QUOTED})\]": r"--na \g<value>",
     r"\bpos_label=": "--pos-label ",
     r"\bpos_label\b": "--pos-label",
@@ -45,3 +44,14 @@ def with_flags(message: str) -> str:
         return next((match.expand(template) for match, template in matches if match), found[0])
 
     return _ANY.sub(reword, message)
+
+
+def cautions_with_flags(summary: str) -> str:
+    """A summary with its cautions reworded. Each is unwrapped first, since a line may end within a cure."""
+
+    def reword(paragraph: str) -> str:
+        line = re.sub(r"(?<=\w-)\n", "", paragraph).replace("\n", " ")
+        return textwrap.fill(with_flags(line), 100, break_on_hyphens=False)
+
+    paragraphs = summary.rstrip("\n").split("\n\n")
+    return "\n\n".join(reword(each) if each.startswith("Caution:") else each for each in paragraphs)

@@ -1,19 +1,14 @@
-"""The command line: `evalwidgets report` and `evalwidgets demo`."""
+"""The flags of each command, and which of them go together."""
 
-# Imports wait inside functions, so that --help and a mistyped flag answer at once.
 import argparse
-import io
 import math
-import os
-import sys
-import warnings
 from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from evalwidgets import __version__
-from evalwidgets.core.errors import EvaluationWarning, InputError
-from evalwidgets.files.flags import with_flags
+from evalwidgets.core.errors import InputError
 
 _EXAMPLES = """\
 examples:
@@ -26,6 +21,40 @@ examples:
   evalwidgets demo
 """
 _OUTPUT_HELP = "write a report; the suffix picks the format: .html, .pdf, .md, .tex, .xlsx, .csv or .json"
+
+
+class _Once(argparse.Action):
+    """Refuses a second value, where argparse would silently keep the last."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, flags: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if getattr(flags, self.dest) is not self.default:
+            parser.error(f"{flag} is given twice, but takes one value for the whole report. Run it once for each.")
+        setattr(flags, self.dest, value)
+
+
+class _Command(argparse.ArgumentParser):
+    """A command's parser, whose errors name a cure."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        flags, unknown = super().parse_known_args(args, namespace)
+        if unknown and not unknown[0].startswith("-"):
+            self.error(f"{unknown[0]!r} follows no flag. Repeat a flag for each value, and quote a name with spaces.")
+        if unknown:
+            flag = unknown[0].partition("=")[0]
+            close = get_close_matches(flag, self._option_string_actions, n=1, cutoff=0.7)
+            self.error(f"There is no flag {flag}. " + (f"Did you mean {close[0]}?" if close else "--help lists them."))
+        return flags, unknown
+
+    def error(self, message: str) -> NoReturn:
+        if message.endswith("expected one argument"):
+            message += ". Join a value that starts with a dash to its flag, as in --threshold=-1e-3."
+        super().error(message)
 
 
 def _number(text: str) -> float:
@@ -73,34 +102,42 @@ def _parser() -> argparse.ArgumentParser:
         "evalwidgets", description="Judge a classifier from a file of its predictions.", epilog=_EXAMPLES, **style
     )
     parser.add_argument("--version", action="version", version=f"evalwidgets {__version__}")
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        title="commands", required=True, metavar="COMMAND", dest="command", parser_class=_Command
+    )
 
     about = "evaluate the predictions in a file"
     usage = "evalwidgets report FILE --truth COL (--score COL | --pred COL)... [options]"
-    report = commands.add_parser("report", help=about, usage=usage, epilog=_EXAMPLES, **style)
-    _add_report_arguments(report)
-    report.set_defaults(run=_report)
+    _add_report_arguments(commands.add_parser("report", help=about, usage=usage, epilog=_EXAMPLES, **style))
 
     demo = commands.add_parser("demo", help="write a report on the bundled example", **style)
     demo.add_argument(
         "-o", "--output", metavar="OUT", default="evalwidgets-demo.html", help=f"{_OUTPUT_HELP} (default: %(default)s)"
     )
-    demo.set_defaults(run=_demo)
     return parser
 
 
-def _check(flags: argparse.Namespace) -> None:
+def _check_report(flags: argparse.Namespace) -> None:
     """Refuse flags that do not go together, before a long file is read."""
     if not (flags.score or flags.pred):
         raise InputError("Name a model's column: --score for its scores, or --pred for its predicted classes.")
     named = [flags.truth, *flags.score, *flags.pred]
     if repeated := [name for name in named if named.count(name) > 1]:
-        raise InputError(f"The column {repeated[0]!r} is named twice among --truth, --score and --pred.")
+        raise InputError(f"The column {repeated[0]!r} is named twice among --truth, --score and --pred. Name it once.")
     if (flags.cost_fp is None) != (flags.cost_fn is None):
         raise InputError("Give both --cost-fp and --cost-fn.")
-    if not flags.score and (flags.threshold is not None or flags.lower_is_positive):
-        flag = "--lower-is-positive" if flags.lower_is_positive else "--threshold"
-        raise InputError(f"{flag} needs scores, but --pred holds classes. Use --score, or leave it out.")
+    if math.isinf(flags.cost_fp or 0) or math.isinf(flags.cost_fn or 0):
+        raise InputError(
+            "--cost-fp and --cost-fn must be finite. For an error to avoid at any price, give a large cost."
+        )
+    of_scores = {
+        "--threshold": flags.threshold,
+        "--lower-is-positive": flags.lower_is_positive or None,
+        "--by": flags.by,
+    }
+    for flag, value in of_scores.items():
+        if value is not None and not flags.score:
+            raise InputError(f"{flag} needs scores, but --pred holds classes. Use --score, or leave it out.")
     if flags.output is not None:
         from evalwidgets.reports.save import check_destination
 
@@ -109,79 +146,9 @@ def _check(flags: argparse.Namespace) -> None:
             raise InputError(f"The report would overwrite the predictions in {flags.file!r}. Give -o another name.")
 
 
-def _save(result: Any, path: str, **settings: Any) -> None:
-    from evalwidgets.reports.save import save_report
-
-    save_report(result, path, **settings)
-    print(f"Wrote {path}", file=sys.stderr)
-
-
-def _report(flags: argparse.Namespace) -> None:
-    _check(flags)
-    from evalwidgets.core.columns import listing
-    from evalwidgets.core.costs import Costs
-    from evalwidgets.files.models import evaluate_columns
-    from evalwidgets.files.reader import read_predictions
-    from evalwidgets.reports.summary import summary_json, summary_text
-
-    costs = None if flags.cost_fp is None else Costs(fp=flags.cost_fp, fn=flags.cost_fn)
-    numbers = [name for name in (*flags.score, flags.weight) if name is not None]
-    labels = [name for name in (flags.truth, *flags.pred, flags.by) if name is not None]
-    frame = read_predictions(
-        sys.stdin.buffer if flags.file == "-" else flags.file,
-        labels + numbers,
-        sheet=flags.sheet,
-        numbers=numbers,
-        labels=labels,
-        na_values=flags.na,
-        decimal=flags.decimal,
-        encoding=flags.encoding,
-    )
-    options = {"sample_weight": flags.weight, "missing": "drop" if flags.drop_missing else "raise"}
-    if flags.lower_is_positive:
-        options["greater_is_positive"] = False
-    result = evaluate_columns(frame, flags.truth, flags.score, flags.pred, flags.pos_label, options)
-    if len(result.labels) > 2 and (flags.threshold is not None or costs is not None):
-        needs = "--threshold needs" if costs is None else "--cost-fp and --cost-fn need"
-        raise InputError(f"{needs} two classes, but there are {len(result.labels):,}: {listing(result.labels)}.")
-    settings = {"threshold": flags.threshold, "by": flags.by, "costs": costs}
-    if flags.output is not None:
-        _save(result, flags.output, **settings)
-    if flags.json:
-        print(summary_json(result, **settings).rstrip("\n"))
-    elif flags.output is None:
-        paragraphs = summary_text(result, **settings).rstrip("\n").split("\n\n")
-        print(*(with_flags(each) if each.startswith("Caution:") else each for each in paragraphs), sep="\n\n")
-
-
-def _demo(flags: argparse.Namespace) -> None:
-    from evalwidgets.core.comparison import compare
-    from evalwidgets.teaching.examples import example_predictions
-
-    result = compare("diagnosis", ["logistic", "naive_bayes"], data=example_predictions(), pos_label="malignant")
-    _save(result, flags.output, title="Two models on the Wisconsin breast cancer data", by="nuclei")
-
-
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"warning: {with_flags(str(message))}", file=sys.stderr)
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command line, and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def read_flags(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """The command and its flags."""
     flags = _parser().parse_args(arguments)
-    try:
-        with warnings.catch_warnings(action="default", category=EvaluationWarning):
-            warnings.showwarning = _show_warning
-            flags.run(flags)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python's last flush would complain.
-        return 141
-    except (InputError, OSError) as error:
-        print(f"error: {with_flags(str(error))}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    if flags.command == "report":
+        _check_report(flags)
+    return flags
