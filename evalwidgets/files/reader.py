@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ from evalwidgets.files.values import DecimalMark, Interpreter
 
 MAX_FILE_BYTES = 8 * 2**30
 
+_PARQUET = re.compile(rb"PAR1[^\t\n\r -~]")  # Before more text, PAR1 is a column named after the protein.
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old xls workbook, or one with a password. Save it as xlsx without a password, or as CSV",
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
@@ -81,9 +83,9 @@ def _table(
     file: BinaryIO, names: list[str] | None, sheet: str | None, decimal: str | None, encoding: str | None
 ) -> Table:
     """The cells of a file, whose first bytes tell its format: a pipe has no suffix, and suffixes can be wrong."""
-    start = file.read(4)
+    start = file.read(5)
     file.seek(0)
-    if start == b"PK\x03\x04":
+    if start.startswith(b"PK\x03\x04"):
         from evalwidgets.files.workbook import read_workbook  # openpyxl is slow to load.
 
         return read_workbook(file, names, sheet)
@@ -92,7 +94,7 @@ def _table(
             raise InputError(f"The file is {description}.")
     if sheet is not None:
         raise InputError(f"The file is not a workbook, so it has no sheets. Leave out sheet={sheet!r}.")
-    return read_parquet(file, names) if start == b"PAR1" else read_delimited(file, names, decimal, encoding)
+    return read_parquet(file, names) if _PARQUET.match(start) else read_delimited(file, names, decimal, encoding)
 
 
 def read_predictions(

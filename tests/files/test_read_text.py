@@ -79,6 +79,10 @@ def test_an_exact_name_beats_another_letter_case(read):
     assert read("p,P\n1,2\n", ["P"]) == {"P": [2]}
 
 
+def test_a_header_may_start_as_parquet_does(read):
+    assert read("PAR1,y\n0.5,a\n") == {"PAR1": [0.5], "y": ["a"]}
+
+
 def test_classes_may_head_columns(read):
     assert read("y,0,1\n1,0.2,0.8\n0,0.6,0.4\n", ["y", 1]) == {"y": [1, 0], "1": [0.8, 0.4]}
 
