@@ -11,9 +11,7 @@ from hypothesis import strategies as st
 from scipy import sparse, stats
 from sklearn import metrics as skm
 from sklearn import model_selection as ms
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
-from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
@@ -22,28 +20,11 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from validation.samples import FOLDS, X3, LabelsOnly, X, y, y3
 
 import evalwidgets as ew
 
-X, y = make_classification(200, 6, flip_y=0.2, weights=[0.6], random_state=0)
-X3, y3 = make_classification(240, 6, n_informative=4, n_classes=3, flip_y=0.1, random_state=0)
-FOLDS = ms.StratifiedKFold(5, shuffle=True, random_state=1)
 SCORERS = {"accuracy": "accuracy", "recall": "recall", "f1": "f1", "mcc": "matthews_corrcoef", "auc": "roc_auc"}
-
-
-class LabelsOnly(ClassifierMixin, BaseEstimator):
-    def __init__(self, breaks_without=None):
-        self.breaks_without = breaks_without
-
-    def fit(self, X, y):
-        if self.breaks_without is not None and self.breaks_without not in X[:, 0]:
-            raise ArithmeticError("no luck")
-        self.model_ = GaussianNB().fit(X, y)
-        self.classes_ = self.model_.classes_
-        return self
-
-    def predict(self, X):
-        return self.model_.predict(X)
 
 
 def corrected(values, ratio):
@@ -213,17 +194,6 @@ def test_leave_one_out_is_pooled_only(cv):
     assert "biased" in " ".join(result.out_of_fold.notes)
 
 
-def test_a_fold_that_lacks_a_class_is_not_scored_as_zero():
-    with pytest.warns(ew.EvaluationWarning, match="fold 'c' lack a class"):
-        result = ew.evaluate_folds([0, 1, 0, 1, 0, 0], [0.1, 0.9, 0.6, 0.7, 0.8, 0.2], folds=list("aabbcc"))
-    lacking = result.folds.loc["c"]
-    assert lacking[["precision", "f1", "recall", "mcc", "auc", "average_precision"]].isna().all()
-    assert lacking[["accuracy", "specificity"]].tolist() == [0.5, 0.5]
-    assert result.interval("precision").value == 0.75
-    assert "2 of the 3 folds" in result.interval("precision").note
-    assert set(result.roc_curves()["fold"]) == {"a", "b"}
-
-
 def test_a_class_missing_from_training_gets_no_probability():
     labels = np.r_[y3[:-1] % 2, 2]
     with pytest.warns(ew.EvaluationWarning, match="lack a class"):
@@ -306,77 +276,6 @@ def test_three_class_models_get_the_corrected_test(second):
     assert result.out_of_fold.difference("accuracy").p_value == pytest.approx(corrected(a - b, 1 / 4)[2])
     assert "Nadeau–Bengio" in result.out_of_fold.verdict()
     assert "Nadeau–Bengio" in repr(result)
-
-
-def test_holdout_agrees_with_scikit_learn_and_names_overfitting():
-    tree = DecisionTreeClassifier(random_state=0)
-    X_train, X_test, y_train, y_test = ms.train_test_split(X, y, stratify=y, random_state=3)
-    result = ew.holdout(tree, X, y, random_state=3)
-    right = int((tree.fit(X_train, y_train).predict(X_test) == y_test).sum())
-    assert result.summary().loc["accuracy", ["training", "validation"]].tolist() == [1, right / 50]
-    found = result.interval("accuracy")
-    assert (found.low, found.high) == pytest.approx(tuple(stats.binomtest(right, 50).proportion_ci(method="wilson")))
-    assert result.overfits
-    assert "The model over-fits" in repr(result)
-    assert result.gap("error_rate").value == pytest.approx(1 - right / 50)
-    assert result.final_estimator.tree_.n_node_samples[0] == 200
-    assert not ew.holdout(GaussianNB(), X, y).overfits
-
-
-def test_holdout_gap_has_newcombes_interval():
-    from statsmodels.stats.proportion import confint_proportions_2indep
-
-    result = ew.holdout(DecisionTreeClassifier(max_depth=4), X, y)
-    right = (matrix.counts.trace() for matrix in (result.training_matrix, result.matrix))
-    gap = result.gap()
-    assert (gap.low, gap.high) == pytest.approx(
-        confint_proportions_2indep(next(right), 150, next(right), 50, method="newcomb")
-    )
-
-
-def test_holdout_keeps_groups_whole_and_compares_on_its_rows():
-    groups = np.arange(200) // 5
-    result = ew.holdout({"A": GaussianNB(), "B": LabelsOnly()}, X, y, groups=groups)
-    roles = result.membership()[1]
-    assert (roles.groupby(groups).nunique() == 1).all()
-    assert (roles == "validation").sum() == 50
-    assert "groups" in result.interval("accuracy")["B"].method
-    assert result.difference().difference.value == 0
-    assert ew.holdout({"A": GaussianNB(), "B": RidgeClassifier()}, X, y).difference().method == "DeLong"
-    assert "Use cross_validate" in ew.holdout({"A": GaussianNB(), "B": LabelsOnly()}, X3, y3).difference("mcc").note
-
-
-@pytest.mark.parametrize(("features", "labels"), [(X, y), (X3, y3)])
-def test_given_folds_give_the_same_results(features, labels):
-    fitted = ew.cross_validate(GaussianNB(), features, labels, cv=FOLDS)
-    scores = ms.cross_val_predict(GaussianNB(), features, labels, cv=FOLDS, method="predict_proba")
-    names = [str(label) for label in range(scores.shape[1])]
-    data = pd.DataFrame(scores, columns=names).assign(truth=labels, guess=scores.argmax(axis=1))
-    data["fold"] = (fitted.membership() == "validation").idxmax(axis=1)
-    for options in ({}, {"y_pred": "guess"}):
-        result = ew.evaluate_folds("truth", names, folds="fold", data=data, **options)
-        pd.testing.assert_frame_equal(result.folds, fitted.folds)
-        assert result.interval("auc").low == pytest.approx(fitted.interval("auc").low)
-        assert result.final_estimator is None
-
-
-def test_given_folds_with_repeats_weights_direction_and_gaps():
-    data = pd.DataFrame(
-        {"truth": y, "score": X[:, 0] - 2 * y, "fold": np.arange(200) % 2, "round": np.arange(200) // 100}
-    )
-    data["weight"] = np.arange(200) % 3 + 1
-    data.loc[7, "fold"] = None
-    options = {"folds": "fold", "repeats": "round", "sample_weight": "weight", "greater_is_positive": False}
-    with pytest.raises(ew.InputError, match="row 7"):
-        ew.evaluate_folds("truth", "score", data=data, **options)
-    result = ew.evaluate_folds("truth", "score", data=data, missing="drop", threshold=0, **options)
-    expected = [
-        skm.roc_auc_score(part.truth, -part.score, sample_weight=part.weight)
-        for _, part in data.groupby(["round", "fold"])
-    ]
-    assert result.folds["auc"].tolist() == pytest.approx(expected)
-    assert result.folds["training_rows"].tolist() == [49, 50, 50, 50]
-    assert (result.n_dropped, [each.n_rows for each in result.out_of_fold_repeats]) == (1, [99, 100])
 
 
 @pytest.mark.parametrize(
