@@ -28,13 +28,13 @@ class Trace(NamedTuple):
     spread: Floats | None = None
 
 
-def score_axis(label: str, *values: Any) -> Axis:
-    """An axis that closes in on the scores, whose differences are the point."""
+def score_axis(label: str, *values: Any, room_below: float = 0) -> Axis:
+    """An axis that closes in on the scores. `room_below` is a share of their range, kept clear for a key."""
     everything = np.concatenate([np.ravel(each) for each in values])
     finite = everything[np.isfinite(everything)]
     low, high = (finite.min(), finite.max()) if len(finite) else UNIT
     margin = 0.08 * (high - low) or 0.05
-    return Axis(label, (low - margin, high + margin))
+    return Axis(label, (low - margin - room_below * (high - low), high + margin))
 
 
 def stop_axis(label: str, names: Sequence[str]) -> Axis:
@@ -81,7 +81,7 @@ def _runs(cells: Any) -> tuple[Floats, Floats, Floats]:
     return lines.astype(float), starts.astype(float), ends.astype(float)
 
 
-def fold_diagram(plan: Plan, first_choice: int | None) -> Chart:
+def fold_diagram(plan: Plan, *, by_fold: bool) -> Chart:
     """Which rows train and which validate in the first repeat's folds. Rows are sorted by the fold that tests them."""
     splits = [split for split in plan.splits if split.repeat == plan.splits[0].repeat][:20]
     n_rows = len(plan.rows.truth)
@@ -98,12 +98,22 @@ def fold_diagram(plan: Plan, first_choice: int | None) -> Chart:
     trains = np.array([np.isin(shown, plan.train(split)) for split in splits])
     tests = tested_in[shown] == np.arange(len(splits))[:, None]
     marks = [bars(trains, "negative-pale"), bars(tests, "model-0")]
-    for place in range(len(splits) if first_choice is not None else 0):
-        line, only = np.arange(len(splits))[:, None] == place, place + (first_choice or 0)
+    for place in range(len(splits) if by_fold else 0):
+        line, only = np.arange(len(splits))[:, None] == place, place + 1  # Choice 0 is all the folds.
         marks += [bars(trains & line, "negative", only=only), bars(tests & line, "positive", only=only)]
     ticks = tuple((-float(place), shorten(split.name, 12)) for place, split in enumerate(splits))
     x = Axis("Rows, sorted by fold: grey trains, colour validates", (0, n_rows), grid=False)
     return Chart("Folds", x, Axis("Fold", (0.5 - len(splits), 0.5), ticks=ticks, grid=False), tuple(marks), aspect=0.5)
+
+
+def _borders(classes: Any, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The edges between cells of different classes, as one line that breaks between its pieces."""
+    above, left, right = (part.astype(int) for part in _runs(classes[1:] != classes[:-1]))
+    beside, low, high = (part.astype(int) for part in _runs(classes.T[1:] != classes.T[:-1]))
+    breaks = np.full(len(above) + len(beside), np.nan)
+    across = np.c_[np.r_[x[left], x[beside + 1]], np.r_[x[right], x[beside + 1]], breaks]
+    up = np.c_[np.r_[y[above + 1], y[low]], np.r_[y[above + 1], y[high]], breaks]
+    return across.ravel(), up.ravel()
 
 
 def regions_chart(paintings: Sequence[DecisionRegions]) -> Chart:
@@ -123,6 +133,9 @@ def regions_chart(paintings: Sequence[DecisionRegions]) -> Chart:
             marks.append(
                 Bars(only=only, x0=x[starts], x1=x[ends], y0=y[lines], y1=y[lines + 1], color=color, wash=True)
             )
+        # The washes are equally pale, so a sliver would be lost without its outline.
+        across, up = _borders(painting.classes, x, y)
+        marks.append(Line(only=only, x=across, y=up, style="thin"))
     kept = np.linspace(0, len(first.truth) - 1, min(len(first.truth), _MOST_DOTS)).astype(int)
     for code, (label, color) in enumerate(zip(first.labels, colors, strict=True)):
         across, up = first.points[kept[first.truth[kept] == code]].T

@@ -26,6 +26,7 @@ _NO_BAG = "There is no out-of-bag score: every member trains on every row. Set b
 _GROUPED = "Members draw rows and not groups, so the out-of-bag score is optimistic."
 _PREPARED = "The pipeline's earlier steps saw all training rows, so the out-of-bag score can be optimistic."
 _STEPS = 16
+_TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,17 +82,17 @@ class BaggingCurve:
     @property
     def findings(self) -> tuple[str, ...]:
         """What bagging gained on the validation rows, and how the spread changed, in words."""
-        scores, word, findings = self.scores, self._measure.word, []
-        gain = self._measure.sign * (scores["validation"].iloc[-1] - self.single)
-        if not math.isnan(gain):
-            side = f"is {'better' if gain > 0 else 'worse'} by {format_metric(abs(gain))}"
+        scores, findings = self.scores, []
+        largest = scores["validation"].iloc[-1]
+        if not math.isnan(gain := self._measure.sign * (largest - self.single)):
+            side = "better than" if gain > _TIE else "worse than" if gain < -_TIE else "the same as"
             held = len(self._plan.splits[0].test)
             findings.append(
-                f"On the {held:,} validation rows, the largest ensemble's {word} "
-                f"{f'{side} than' if abs(gain) > 1e-12 else 'is the same as'} one model's."
+                f"An ensemble of {self.sizes[-1]:,} does {side} one model here. Its {self._measure.word} on the "
+                f"{held:,} validation rows averages {format_metric(largest)}, against {format_metric(self.single)}."
             )
         first, last = scores["validation_sd"].iloc[[0, -1]]
-        if abs(last - first) > 1e-12:
+        if abs(last - first) > _TIE:
             change = "shrinks" if last < first else "grows"
             findings.append(
                 f"The spread between ensembles {change} from {format_metric(first)} to {format_metric(last)}."
@@ -197,7 +198,7 @@ def bagging_curve(
     >>> from sklearn.ensemble import RandomForestClassifier
     >>> curve = ew.bagging_curve(RandomForestClassifier(20), *load_digits(return_X_y=True), repeats=3)
     >>> curve.findings[0]
-    "On the 450 validation rows, the largest ensemble's accuracy is better by 0... than one model's."
+    'An ensemble of 20 does better than one model here. Its accuracy on the 450 validation rows averages 0...'
     """
     check_estimator(estimator)
     task, (prefix, model) = read_task(X, y, data, pos_label, groups, random_state), last_step(estimator)

@@ -70,22 +70,26 @@ class ValidationCurve(Traced):
     _extra_notes: tuple[str, ...]
 
     def __repr__(self) -> str:
-        word = self._trace.measure.word
-        lines = [f"{self.name}: {word} against {self.param_name} ({len(self.param_range)} values), {self._title}"]
-        lines.append(f"Best: {self._describe(self._best)}")
-        if self._within is not None:
-            lines.append(f"Simplest within one standard error of it: {self._describe(self._within)}")
-        return "\n".join((*lines, *self.findings, *self.notes))
+        against = f"{self._trace.measure.word} against {self.param_name} ({len(self.param_range)} values)"
+        return "\n".join((f"{self.name}: fold-mean {against}, {self._title}", *self.findings, *self.notes))
+
+    def _leaf_count(self, place: int) -> str:
+        return f"{self._leaves[place]:,} {'leaf' if self._leaves[place] == 1 else 'leaves'}"
+
+    def _value(self, place: int) -> str:
+        return shown(self.param_range[place]) + (f" ({self._leaf_count(place)})" if self._leaves else "")
 
     def _setting(self, place: int) -> str:
-        leaves = (
-            f" ({self._leaves[place]:,} {'leaf' if self._leaves[place] == 1 else 'leaves'})" if self._leaves else ""
-        )
-        return f"{self.param_name}={shown(self.param_range[place])}{leaves}"
+        return f"{self.param_name}={self._value(place)}"
+
+    @property
+    def _by_leaves(self) -> bool:
+        """Whether to name each value by its leaves, since a pruning strength says little by itself."""
+        return self.param_name.endswith("ccp_alpha") and len(set(self._leaves)) == len(self.param_range)
 
     def _describe(self, place: int) -> str:
-        training, validation = (format_metric(self._means[side][place]) for side in ("training", "validation"))
-        return f"{self._setting(place)}, fold-mean validation {validation}, training {training}"
+        name = self._leaf_count(place) if self._by_leaves else f"{self.param_name}={shown(self.param_range[place])}"
+        return f"{name} ({format_metric(self._means['validation'][place])})"
 
     def _merit(self, side: str) -> Any:
         return self._trace.measure.sign * self._means[side].to_numpy()
@@ -132,12 +136,17 @@ class ValidationCurve(Traced):
 
     @property
     def findings(self) -> tuple[str, ...]:
-        """Where the model over-fits and under-fits, in words."""
-        merit, findings = self._merit("validation"), []
+        """The best value, any simpler one that is nearly as good, and the worst over-fit and under-fit, in words."""
+        findings = [f"Validation {self._trace.measure.word} is best at {self._describe(self._best)}."]
+        if self._choice != self._best:
+            findings.append(f"The simplest within one standard error is {self._describe(self._choice)}.")
+        merit, faults = self._merit("validation"), []
         for fit in ("over-fits", "under-fits"):
             if len(places := np.flatnonzero(self._fit == fit)):
-                at = f"{len(places)} of the values, most at " if len(places) > 1 else ""
-                findings.append(f"The model {fit} at {at}{self._describe(places[merit[places].argmin()])}.")
+                worst = self._describe(places[merit[places].argmin()])
+                faults.append(f"{fit} {'most at' if len(places) > 1 else 'at'} {worst}")
+        if faults:
+            findings.append(f"The model {' and '.join(faults)}.")
         if "over-fits" not in self._fit and not np.isnan(self._limit):
             findings.append("No value that trains better validates worse by more than one standard error.")
         return tuple(findings)
@@ -194,11 +203,8 @@ def _curve(
 ) -> ValidationCurve:  # fmt: skip
     check_scorable(estimator, measure)
     name, short = model_name(estimator), parameter.removeprefix(last_step(estimator)[0])
-    order, plan, plane = (
-        simplest_first(estimator, parameter, values, simpler),
-        task.folds(cv, repeats),
-        find_plane(task),
-    )
+    order = simplest_first(estimator, parameter, values, simpler)
+    plan, plane = task.folds(cv, repeats), find_plane(task)
     settings = [Setting(f"{short}={shown(value)}", {parameter: value}) for value in values]
     fits = scoring_fits(task, plan, estimator, measure, settings)
     count = len(fits)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from evalwidgets.core.columns import Indices
-from evalwidgets.core.errors import InputError, warn
+from evalwidgets.core.errors import InputError
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.fitting import _models
 from evalwidgets.core.formatting import significant
@@ -18,7 +18,7 @@ from evalwidgets.validation.cross_validation import CrossValidation
 from evalwidgets.validation.measures import read_measures
 from evalwidgets.validation.predicted import Outputs, Predicted
 from evalwidgets.validation.rivals import ValidationComparison
-from evalwidgets.validation.splits import Plan, Split
+from evalwidgets.validation.splits import Plan, Split, warned
 from evalwidgets.validation.validate import Metrics, checked_measures, gathered
 
 _ASSUMED = "Each fold's model is taken to have trained on the other folds of its repeat."
@@ -66,18 +66,12 @@ def _plan(rows: LabelRows, folds: Any, repeats: Any) -> Plan:
     return Plan(rows, tuple(splits), f"{len(splits):,} given folds" + f" in {len(rounds)} repeats" * (len(rounds) > 1))
 
 
-def _warned(doubts: tuple[str, ...]) -> tuple[str, ...]:
-    for doubt in doubts:
-        warn(doubt)
-    return doubts
-
-
 def _outputs(rows: LabelRows, name: str, threshold: float | None) -> tuple[Outputs, tuple[str, ...]]:
     """A model's outputs on all rows, and what to say of them."""
     codes, scores = rows.predictions.get(name), rows.scores.get(name)
     if many := rows.class_scores.get(name):
         outputs = Outputs(rows.predictions[name], many.values, not many.not_probabilities)
-        return outputs, _warned(MulticlassEvaluation(name, rows)._doubts)
+        return outputs, warned(MulticlassEvaluation(name, rows)._doubts)
     if scores is None:
         return Outputs(rows.predictions[name], None, False), ()
     evaluation, notes = Evaluation(name, Ranking(rows, scores)), []
@@ -89,7 +83,7 @@ def _outputs(rows: LabelRows, name: str, threshold: float | None) -> tuple[Outpu
         )
         notes.append(f"Labels are predicted at the threshold {significant(cut, 6)}{tuned}.")
     outputs = Outputs(codes, scores.values.astype(scores.dtype), evaluation.is_probability, scores.greater_is_positive)
-    return outputs, (*notes, *_warned(evaluation._doubts))
+    return outputs, (*notes, *warned(evaluation._doubts))
 
 
 def evaluate_folds(
@@ -150,7 +144,7 @@ def evaluate_folds(
     rows = _with_folds(rows, {"folds": folds} | ({} if repeats is None else {"repeats": repeats}), missing)
     plan = _plan(replace(rows, scores={}, class_scores={}, predictions={}), folds, repeats)
     straddling = (_STRADDLING,) * (plan.straddling() is not None)
-    _warned((*plan.doubts, *straddling))
+    warned((*plan.doubts, *straddling))
     asked, models = read_measures(metrics, len(rows.labels)), []
     for each in scores | predictions:
         outputs, notes = _outputs(rows, each, threshold)

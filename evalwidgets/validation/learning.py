@@ -63,12 +63,13 @@ class LearningCurve(Traced):
         """Whether the model over-fits with the most rows, and whether the last doubling of the rows helped."""
         trace, sizes = self._trace, self.train_sizes
         half = int(np.argmin(abs(np.array(sizes[:-1]) - sizes[-1] / 2)))
-        gains = trace.measure.sign * (trace.validation[-1] - trace.validation[half])
-        gain = corrected_test(gains, trace.plan.test_to_train, 0.95).difference
-        outlook = "More rows are likely to help" if gain.low > 0 else "No clear sign that more rows would help"
+        changes = trace.validation[-1] - trace.validation[half]
+        change = corrected_test(changes, trace.plan.test_to_train, 0.95).difference
+        helps = change.low > 0 if trace.measure.greater_is_better else change.high < 0
+        outlook = "More rows are likely to help" if helps else "No clear sign that more rows would help"
         return (
             gap_sentence(trace.gap(-1), trace.measure, f" with {sizes[-1]:,} rows"),
-            f"{outlook}: from {sizes[half]:,} to {sizes[-1]:,}, validation {trace.measure.word} gains {gain!r}.",
+            f"{outlook}. From {sizes[half]:,} to {sizes[-1]:,}, validation {trace.measure.word} changes by {change!r}.",
         )
 
     @property
@@ -139,7 +140,7 @@ def learning_curve(
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> curve = ew.learning_curve(DecisionTreeClassifier(), *load_digits(return_X_y=True), train_sizes=[50, 500], cv=5)
     >>> curve.overfits, curve.findings[1]
-    (True, 'More rows are likely to help: from 50 to 500, validation accuracy gains 0...')
+    (True, 'More rows are likely to help. From 50 to 500, validation accuracy changes by 0...')
     """
     check_estimator(estimator)
     task = read_task(X, y, data, pos_label, groups, random_state)

@@ -24,6 +24,12 @@ _OF_PROBABILITIES = ("brier", "log_loss")
 _OF_ANY_ROWS = ("accuracy", "error_rate", "prevalence", "predicted_positive_rate", *_OF_PROBABILITIES)
 
 
+def mid_sentence(label: str) -> str:
+    """A metric's label in the middle of a sentence. Abbreviations and surnames keep their capital."""
+    keeps_capital = not label[1:2].islower() or label.startswith(("Brier", "Cohen", "Jaccard", "Matthews", "Youden"))
+    return label if keeps_capital else label[0].lower() + label[1:]
+
+
 @dataclass(frozen=True)
 class Measure:
     """A metric with its average. Without a `metric`, it is read from the scores."""
@@ -49,8 +55,7 @@ class Measure:
     @property
     def word(self) -> str:
         """The label in the middle of a sentence."""
-        keeps_capital = not self.label[1:2].islower() or self.label.startswith(("Brier", "Cohen", "Youden", "Jaccard"))
-        return self.label if keeps_capital else self.label[0].lower() + self.label[1:]
+        return mid_sentence(self.label)
 
     def why_not(self, outputs: Outputs) -> str:
         """Why a model with such outputs cannot have this measure, or an empty string."""

@@ -39,15 +39,15 @@ def overfits(gap: Estimate) -> bool:
 
 
 def gap_sentence(gap: Estimate, measure: Measure, when: str = "") -> str:
-    """The gap in words."""
+    """A short verdict on the gap, and then its size."""
     if math.isnan(gap.value):
-        return f"Cannot tell whether the model over-fits{when}, since {measure.word} is undefined. {gap.note}".strip()
+        return f"Cannot tell whether the model over-fits{when}. {measure.label} is undefined. {gap.note}".strip()
     if gap.value <= 0:
-        return f"No sign of over-fitting{when}: {measure.word} is no better on the training rows than in validation."
-    lead = f"{measure.word} is better on the training rows by"
+        return f"No sign of over-fitting{when}. {measure.label} is no better in training than in validation."
+    lead = f"{measure.label} is better in training by"
     if math.isnan(gap.low):
-        return f"Cannot tell whether the model over-fits{when}: {lead} {format_metric(gap.value)}. {gap.note}"
+        return f"Cannot tell whether the model over-fits{when}. {lead} {format_metric(gap.value)}. {gap.note}"
     if overfits(gap):
-        return f"The model over-fits{when}: {lead} {gap!r}."
+        return f"The model over-fits{when}. {lead} {gap!r}."
     why = "too little to matter" if gap.low > 0 else "which chance could explain"
-    return f"No clear over-fitting{when}: {lead} {gap!r}, {why}."
+    return f"No clear over-fitting{when}. {lead} {gap!r}, {why}."

@@ -57,14 +57,17 @@ class ParameterROC:
     _matrices: tuple[ConfusionMatrix, ...]
 
     def __repr__(self) -> str:
-        points = self.points
-        tpr, fpr = (format_metric(points[rate][self._best]) for rate in ("tpr", "fpr"))
         lines = (
-            f"{self.name}: ROC points by {self.param_name} ({len(points)} values), {self._plan.title}",
+            f"{self.name}: ROC points by {self.param_name} ({len(self.param_range)} values), {self._plan.title}",
             f"Area under the hull of the pooled points {format_metric(self.hull_auc)}",
-            f"Best by Youden’s J: {self.param_name}={shown(self.best)}, recall {tpr}, false positive rate {fpr}",
         )
-        return "\n".join((*lines, *self.notes))
+        return "\n".join((*lines, self._finding, *self.notes))
+
+    @property
+    def _finding(self) -> str:
+        fpr, tpr = map(format_metric, self._rates[self._best])
+        best = f"{self.param_name}={shown(self.best)}"
+        return f"Youden’s J is best at {best}. Sensitivity there is {tpr}, and the false positive rate {fpr}."
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from evalwidgets.validation.task import Examples, Task
 
 _CELLS = 120
 _MARGIN = 0.05
-NO_REGIONS = "There are no decision regions: the model cannot predict between the values that the features take."
+_NO_REGIONS = "There are no decision regions: the model cannot predict between the values that the features take."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +78,9 @@ class Plane:
 def painted_regions(plane: Plane | None, rows: LabelRows, cells: Sequence[Codes], place: int) -> DecisionRegions:
     """One of the stored paintings, with the rows that go on top of it."""
     if plane is None or not cells:
-        raise InputError(NO_REGIONS if plane else "Decision regions need X to have exactly two features, both numbers.")
+        raise InputError(
+            _NO_REGIONS if plane else "Decision regions need X to have exactly two features, both numbers."
+        )
     arrays: list[Any] = [plane.x, plane.y, cells[place].reshape(_CELLS, _CELLS), plane.points, rows.truth]
     return DecisionRegions(plane.features, rows.labels, *(array.copy() for array in arrays))
 
@@ -109,4 +111,4 @@ def find_plane(task: Task) -> Plane | None:
 def stored_regions(plane: Plane | None, cells: Sequence[Codes | None]) -> tuple[tuple[Codes, ...], tuple[str, ...]]:
     """Every setting's cells, or none and a note if some could not be painted."""
     painted = tuple(each for each in cells if each is not None)
-    return (painted, ()) if plane is None or len(painted) == len(cells) else ((), (NO_REGIONS,))
+    return (painted, ()) if plane is None or len(painted) == len(cells) else ((), (_NO_REGIONS,))

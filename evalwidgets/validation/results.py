@@ -21,8 +21,8 @@ from evalwidgets.validation.overfitting import gap_of_rows, gap_sentence, overfi
 from evalwidgets.validation.predicted import Predicted, Result
 from evalwidgets.validation.splits import Plan
 
-PROCEDURE = (
-    "The final model was trained on all rows. The estimates describe the procedure that made it, not that exact model."
+_PROCEDURE = (
+    "Afterwards, a final model was trained on all rows. The estimates describe the procedure, not that exact model."
 )
 _HEADLINE = ("accuracy", "balanced_accuracy", "recall", "specificity", "auc")
 
@@ -55,7 +55,7 @@ class Validation(OnRows, ABC):
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences that belong wherever these results are shown."""
-        procedure = () if self.final_estimator is None else (PROCEDURE,)
+        procedure = () if self.final_estimator is None else (_PROCEDURE,)
         return (*self._row_notes, *self._plan.notes, *self._extra_notes, *procedure)
 
     @property

@@ -49,14 +49,18 @@ class ValidationComparison:
         is_holdout = not isinstance(first, CrossValidation)
         kind = "validation" if is_holdout else "pooled" if first._plan.leave_one_out else "fold-mean"
         found = {model.name: model._interval(measure, 0.95) for model in self._models}
-        ranked = list(self.summary().index)
         lines = [f"{len(self)} model{'s' * (len(self) > 1)}: {first._plan.title}"]
-        for name in ranked:
+        for name in self.summary().index:
             value = format_metric(found[name].value) if first._plan.leave_one_out else repr(found[name])
             lines.append(" ".join([f"{name}: {kind} {measure.word} {value}.", *self[name]._gap_lines]))
-        if len(self) > 1 and measure.greater_is_better is not None:
-            lines.append(self.verdict(*ranked[:2]))
-        return "\n".join((*lines, *self.notes))
+        return "\n".join((*lines, *self._findings, *self.notes))
+
+    @property
+    def _findings(self) -> list[str]:
+        """The verdict on the two leading models, where there are two and the metric has a better side."""
+        if len(self) < 2 or self._measure(None).greater_is_better is None:
+            return []
+        return [self.verdict(*self.summary().index[:2])]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -199,7 +203,8 @@ class ValidationComparison:
             one, other = other, one
         if value < 0:
             value, low, high = -value, -high, -low
-        lead = f"{one.name} is ahead by {format_metric(value)}" if value else "They tie"
+        ahead = f"is ahead by {format_metric(value)}"
+        lead = f"{one.name} {ahead}" if value else "They tie"
         if math.isnan(test.p_value):
             return f"{undecided} {test.note}" if math.isnan(value) else f"{undecided} {lead}. {test.note}"
         p_value, adjusted = test.p_value, ""
@@ -208,11 +213,11 @@ class ValidationComparison:
             p_value = pairs["p_holm"][pairs["a"].isin(names) & pairs["b"].isin(names)].item()
             adjusted = f", Holm-adjusted for {len(pairs)} pairs"
         interval = f"95% interval {format_metric(low)} to {format_metric(high)}"
-        detail = f"{lead} ({interval}; {test.method} {format_p(p_value)}{adjusted})."
+        evidence = f"({interval}; {test.method} {format_p(p_value)}{adjusted})"
         if p_value < 0.05:
-            return f"{one.name} has a better {measure.word} than {other.name}. {detail}"
+            return f"{one.name} has a better {measure.word} than {other.name}. It {ahead} {evidence}."
         caveat = "Among so many pairs, chance could explain it." if low > 0 else "Either could still be better."
-        return f"{undecided} {detail} {caveat}"
+        return f"{undecided} {lead} {evidence}. {caveat}"
 
     def summary(self, metric: Name | None = None) -> pd.DataFrame:
         """A row for each model, best first by `metric`: its value, `low` and `high`, then the other metrics.

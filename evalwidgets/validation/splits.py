@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from evalwidgets.core.columns import Indices, listing
-from evalwidgets.core.errors import InputError
+from evalwidgets.core.errors import InputError, warn
 from evalwidgets.core.inputs import LabelRows
 from evalwidgets.core.options import share, whole
 
@@ -29,6 +29,14 @@ class Split(NamedTuple):
     def training_rows(self, n_rows: int) -> Indices:
         """The rows that train."""
         return _others(self.test, n_rows) if self.train is None else self.train
+
+
+def warned(doubts: Iterable[str]) -> tuple[str, ...]:
+    """Warn of each doubt once, and hand them back to be kept as notes."""
+    distinct = tuple(dict.fromkeys(doubts))
+    for doubt in distinct:
+        warn(doubt)
+    return distinct
 
 
 def _others(test: Indices, n_rows: int) -> Indices:

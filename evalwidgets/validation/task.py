@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evalwidgets.core.columns import Codes, Column, Indices, listing
-from evalwidgets.core.errors import InputError, warn
+from evalwidgets.core.errors import InputError
 from evalwidgets.core.inputs import LabelRows, read_labels
 from evalwidgets.core.labels import sorted_labels
 from evalwidgets.core.source import Source, frame_columns
 from evalwidgets.validation.fitting import derived_seed, read_seed, seeded_copy
 from evalwidgets.validation.predicted import Outputs
-from evalwidgets.validation.splits import Plan, plan_folds, plan_holdout
+from evalwidgets.validation.splits import Plan, plan_folds, plan_holdout, warned
 
 
 def score_method(estimator: Any) -> str | None:
@@ -90,17 +90,15 @@ class Task:
     def folds(self, cv: Any, repeats: int = 1) -> Plan:
         """The folds that `cv` asks for."""
         given = self.examples.X, self.examples.y, self.groups
-        return _warned(plan_folds(self.rows, cv, repeats, self.seed, given))
+        plan = plan_folds(self.rows, cv, repeats, self.seed, given)
+        warned(plan.doubts)
+        return plan
 
     def holdout(self, test_size: float) -> Plan:
         """A single split."""
-        return _warned(plan_holdout(self.rows, test_size, self.seed))
-
-
-def _warned(plan: Plan) -> Plan:
-    for doubt in plan.doubts:
-        warn(doubt)
-    return plan
+        plan = plan_holdout(self.rows, test_size, self.seed)
+        warned(plan.doubts)
+        return plan
 
 
 def _features(X: Any, data: Any) -> Any:

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 from evalwidgets.core.columns import Indices, listing
-from evalwidgets.core.errors import InputError, warn
+from evalwidgets.core.errors import InputError
 from evalwidgets.validation.cross_validation import CrossValidation
 from evalwidgets.validation.fitting import Fit, check_estimator, derived_seed, model_name, run, seeded_copy
 from evalwidgets.validation.measures import Measure, Name, read_measures, usual_measures
 from evalwidgets.validation.predicted import Outputs, Predicted
 from evalwidgets.validation.results import Holdout, Validation
 from evalwidgets.validation.rivals import ValidationComparison
-from evalwidgets.validation.splits import Plan, Split
+from evalwidgets.validation.splits import Plan, Split, warned
 from evalwidgets.validation.task import Examples, Task, fit_all_rows, read_task
 
 Metrics = Name | Iterable[Name] | None
@@ -47,8 +47,7 @@ def checked_measures(asked: Sequence[Measure] | None, folds: Sequence[Predicted]
 
 def gathered(models: Sequence[Validation], several: bool, asked: Sequence[Measure] | None) -> Any:
     """One model's result, or the comparison of several."""
-    for doubt in dict.fromkeys(doubt for model in models for doubt in model._doubts):
-        warn(doubt)
+    warned(doubt for model in models for doubt in model._doubts)
     return ValidationComparison(tuple(models), asked[0] if asked else None) if several else models[0]
 
 
@@ -172,7 +171,7 @@ def cross_validate(
     >>> ew.cross_validate(GaussianNB(), *load_breast_cancer(return_X_y=True), metrics="accuracy")
     GaussianNB: stratified 10-fold cross-validation, 569 rows, positive class 1
     Accuracy: fold mean 0.9... (95% interval 0.9... to 0.9...; Nadeau–Bengio corrected t), pooled 0.9...
-    The final model was trained on all rows. The estimates describe the procedure that made it, not that exact model.
+    Afterwards, a final model was trained on all rows. The estimates describe the procedure, not that exact model.
     """
     task = read_task(X, y, data, pos_label, groups, random_state)
     options: dict[str, Any] = {"with_training": bool(return_train_score), "refit": refit, "n_jobs": n_jobs}

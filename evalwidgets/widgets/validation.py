@@ -7,7 +7,7 @@ from evalwidgets.core.errors import InputError
 from evalwidgets.panels.blocks import Block
 from evalwidgets.panels.sections import Focus
 from evalwidgets.panels.stored import StoredSubject
-from evalwidgets.panels.stored.story import Story
+from evalwidgets.panels.stored.story import Story, models_of
 from evalwidgets.panels.subject import Model, Subject
 from evalwidgets.panels.views import View
 from evalwidgets.validation.bagging import BaggingCurve
@@ -17,7 +17,6 @@ from evalwidgets.validation.given_folds import evaluate_folds
 from evalwidgets.validation.learning import LearningCurve
 from evalwidgets.validation.parameter_roc import ParameterROC
 from evalwidgets.validation.results import Holdout
-from evalwidgets.validation.rivals import ValidationComparison
 from evalwidgets.validation.traces import place_of
 from evalwidgets.widgets.base import ViewWidget
 from evalwidgets.widgets.derived import Derived
@@ -35,7 +34,7 @@ class StoredWidget(ViewWidget):
 
     @classmethod
     def _fits(cls, result: Any) -> bool:
-        return isinstance(result[result.names[0]] if isinstance(result, ValidationComparison) else result, cls._shows)
+        return isinstance(models_of(result)[0], cls._shows)
 
     def _pick(self, subject: Subject, model: object) -> tuple[Model, ...]:  # noqa: ARG002
         if not self._fits(subject.result):

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from browser.gestures import layout_faults
+
 SET_UP = """
 import evalwidgets as ew
 from sklearn.datasets import make_moons
@@ -31,6 +33,18 @@ def test_holdout_shows_both_sides_and_names_the_gap(lab):
     view = show(lab, "ew.holdout(tree, X, y, test_size=0.5)")
     expect(view).to_contain_text("over-fits")
     assert counts_on_page(view) == [30, 0, 0, 30, *lab.value("widget.matrix.counts.ravel()")]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "ew.pruning_curve(tree, X, y, cv=4)",
+        "ew.bagging_curve(RandomForestClassifier(8), X, y, repeats=2)",
+        "ew.cross_validate({f'Depth {n}': DecisionTreeClassifier(max_depth=n) for n in (1, 2, 9)}, X, y)",
+    ],
+)
+def test_no_words_collide_at_any_width(lab, result):
+    assert layout_faults(show(lab, result).get_by_role("group").first) == []
 
 
 def test_a_fold_is_picked_by_menu_keyboard_or_python(lab):

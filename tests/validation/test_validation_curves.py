@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from scipy.spatial import ConvexHull
 from sklearn import metrics as skm
 from sklearn import model_selection as ms
 from sklearn.base import clone
-from sklearn.datasets import make_classification, make_moons
+from sklearn.datasets import load_digits, load_iris, make_classification, make_moons
 from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
@@ -62,7 +63,26 @@ def test_overfitting_is_named_and_more_neighbours_are_simpler():
     curve = ew.validation_curve(model, X, y, param_name="n_neighbors", param_range=[1, 9, 15, 155], metric="auc", cv=5)
     assert curve.scores["fit"].iloc[[0, -1]].tolist() == ["over-fits", "under-fits"]
     assert curve.one_standard_error == 15
-    assert "The model over-fits at n_neighbors=1," in repr(curve)
+    assert re.search(r"over-fits at n_neighbors=1 \S+ and under-fits at n_neighbors=155", repr(curve))
+
+
+@pytest.mark.parametrize(("depths", "simplest"), [([1, 3], None), ([2, 3, 8], 2)])
+def test_a_simpler_choice_is_named_only_where_it_is_not_the_best(depths, simplest):
+    iris = load_iris(return_X_y=True)
+    options = {"param_name": "max_depth", "param_range": depths, "cv": FOLDS}
+    means = ms.validation_curve(TREE, *iris, **options)[1].mean(axis=1)
+    best = f"max_depth={depths[means.argmax()]} ({means.max():.3f})"
+    curve = ew.validation_curve(TREE, *iris, **options)
+    for text in (repr(curve), " ".join(repr(ew.explore(curve)).split())):
+        assert text.count(best) == text.count(f"is best at {best}") == 1
+        assert re.findall(r"within one standard error is max_depth=(\d)", text) == [str(simplest)] * bool(simplest)
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "error_rate"])
+def test_more_rows_help_whichever_way_the_metric_points(metric):
+    curve = ew.learning_curve(TREE, *load_digits(return_X_y=True), train_sizes=[50, 500], cv=5, metric=metric)
+    assert curve.findings[1].startswith("More rows are likely to help.")
+    assert ("changes by −" in curve.findings[1]) == (metric == "error_rate")
 
 
 def test_the_simpler_end_is_never_guessed():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_moons
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import StratifiedKFold, TimeSeriesSplit, cross_val_predict
@@ -36,6 +37,8 @@ RESULTS = {
         ["metrics"],
     ),
     "folds of two": (lambda: ew.cross_validate(RIVALS, X, Y, cv=3), ew.CrossValidationWidget, ["roc"]),
+    "folds of one by name": (lambda: ew.cross_validate({"tree": TREE}, X, Y, cv=3), ew.CrossValidationWidget, ["roc"]),
+    "holdout with no better side": (lambda: ew.holdout(RIVALS, X, Y, metrics="prevalence"), ew.HoldoutWidget, []),
     "folds of three classes": (lambda: ew.cross_validate(TREE, *IRIS, cv=3), ew.CrossValidationWidget, ["roc"]),
     "depth": (depths, ew.OverfittingWidget, ["curve", "regions"]),
     "depth of three classes": (lambda: depths(IRIS[0][:, 2:], IRIS[1]), ew.OverfittingWidget, ["regions"]),
@@ -65,6 +68,14 @@ def test_every_result_has_a_widget_a_picture_and_its_figures(case):
     widget.close()
 
 
+@pytest.mark.parametrize("validate", [ew.holdout, ew.cross_validate])
+def test_of_three_models_the_verdict_is_on_the_two_that_lead(validate):
+    widget = ew.explore(validate({"guess": DummyClassifier(), **RIVALS}, X, Y))
+    title, verdict = repr(widget).split("\n\n")[:2]
+    assert title.startswith("3 models")
+    assert [name in verdict for name in ("guess", "tree", "bayes")] == [False, True, True]
+
+
 def test_a_fold_has_scikit_learns_matrix():
     widget = ew.CrossValidationWidget(ew.cross_validate(TREE, X, Y, cv=FOLDS))
     predicted, tested = cross_val_predict(TREE, X, Y, cv=FOLDS), list(FOLDS.split(X, Y))[2][1]
@@ -91,6 +102,16 @@ def test_the_regions_figure_paints_what_the_model_predicts():
     model = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, Y)
     _, positive = (patch.get_path() for patch in ew.plot(widget, "regions").patches)
     assert np.mean(positive.contains_points(X) == model.predict(X)) > 0.97
+
+
+def test_the_outline_of_a_stumps_regions_lies_on_its_split():
+    widget = ew.OverfittingWidget(depths())
+    widget.value = 1
+    stump = DecisionTreeClassifier(max_depth=1).fit(X, Y).tree_
+    feature, outline = stump.feature[0], ew.plot(widget, "regions").lines[0].get_xydata()
+    outline = outline[np.isfinite(outline).all(axis=1)]
+    assert outline[:, feature] == pytest.approx(stump.threshold[0], abs=np.ptp(X[:, feature]) / 100)
+    assert np.ptp(outline[:, 1 - feature]) > np.ptp(X[:, 1 - feature])
 
 
 def test_a_widget_names_the_right_one_for_another_result():

@@ -7,7 +7,7 @@ from evalwidgets.core.costs import Costs
 from evalwidgets.core.errors import InputError
 from evalwidgets.panels.settings import Shared
 from evalwidgets.panels.stored import complexity, folds, holdout
-from evalwidgets.panels.stored.story import Story
+from evalwidgets.panels.stored.story import Story, models_of
 from evalwidgets.panels.subject import Model, Subject
 from evalwidgets.validation.bagging import BaggingCurve
 from evalwidgets.validation.cross_validation import CrossValidation
@@ -19,8 +19,7 @@ from evalwidgets.validation.rivals import ValidationComparison
 
 
 def _rivals(result: ValidationComparison) -> Story:
-    held_out = isinstance(result[result.names[0]], Holdout)
-    return holdout.story(result) if held_out else folds.story(result)
+    return STORED[type(models_of(result)[0])](result)
 
 
 STORED: dict[type, Callable[[Any], Story]] = {

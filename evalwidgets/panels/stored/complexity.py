@@ -11,7 +11,7 @@ from evalwidgets.charts.description import Chart, Line, Mark, Point, Rule, Text
 from evalwidgets.charts.validation import Trace, count_axis, regions_chart, stop_axis, stops, trace_chart
 from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.formatting import format_count, format_metric, significant
-from evalwidgets.panels.blocks import Block, Button, Card, ChoiceMenu, Chosen, Figures, Note, Plot, Row, Stack
+from evalwidgets.panels.blocks import Block, Button, Card, ChoiceMenu, Chosen, Figures, Plot, Row, Stack
 from evalwidgets.panels.stored.story import Story, column, findings, remarks, still_matrix
 from evalwidgets.validation.bagging import BaggingCurve
 from evalwidgets.validation.curves import ValidationCurve
@@ -38,10 +38,16 @@ def _matrices(matrices: Sequence[ConfusionMatrix], heading: str) -> Stack:
     return Stack((Chosen(tuple(map(still_matrix, matrices))),), heading)
 
 
-def _body(chart: Chart, figures: Block, matrices: Block, regions: Chart | None) -> tuple[Block, ...]:
+def _body(
+    chart: Chart, figures: Block, matrices: Block, regions: Chart | None, notes: Sequence[str]
+) -> tuple[Block, ...]:
     if regions is None:
-        return (Row((Plot(chart), Stack((figures, matrices))), (420, 300)),)
-    return Row((Plot(regions), Plot(chart)), (300, 400)), Row((figures, matrices), (300, 300))
+        return Row((Plot(chart), Stack((figures, matrices))), (420, 300)), remarks(notes)
+    return Row((Plot(regions), Plot(chart)), (300, 400)), Row((matrices, Stack((figures, remarks(notes)))), (300, 400))
+
+
+def _parts(chart: Chart, regions: Chart | None, scores: pd.DataFrame) -> dict[str, tuple[Block, pd.DataFrame]]:
+    return {kind: (Plot(each), scores) for kind, each in (("curve", chart), ("regions", regions)) if each}
 
 
 def _fold_traces(scores: pd.DataFrame) -> list[Trace]:
@@ -52,25 +58,23 @@ def _fold_traces(scores: pd.DataFrame) -> list[Trace]:
 
 
 _FOLD_FIGURES = {"training": "Training", "validation": "Validation", "standard_error": "Standard error"}
-_BAND = "The band is one standard error either side of the validation score."
+_BAND = "The band is one standard error (SE) either side of the validation score."
 
 
 def overfitting(result: ValidationCurve) -> Story:
     """Training and validation against a parameter, from the simplest model to the most complex where that is known."""
     order = list(result._order or range(len(result.param_range)))
     values, scores = [result.param_range[place] for place in order], result.scores.iloc[order]
-    best, within = order.index(result._best), None if result._within is None else order.index(result._within)
-    names = [result._setting(place) for place in order]
+    best, simplest = order.index(result._best), order.index(result._choice)
     places, heights = np.arange(len(values), dtype=float), column(scores, "validation")
-    picks = {best: "best"} | (
-        {} if within is None else {within: "best, and simplest" if within == best else "one standard error"}
-    )
     marks: list[Mark] = [
-        Point(x=float(k), y=heights[k], color=_VALIDATION, hollow=True, label=text) for k, text in picks.items()
+        Point(x=float(k), y=heights[k], color=_VALIDATION, hollow=True, label=text)
+        for k, text in [(best, "best"), *[(simplest, "1 SE")] * (simplest != best)]
     ]
-    by_leaves = result.param_name.endswith("ccp_alpha") and bool(result._leaves)  # Its own values say little.
-    ticks = [format_count(result._leaves[place]) for place in order] if by_leaves else list(map(_brief, values))
-    label = f"Leaves left by {result.param_name}" if by_leaves else result.param_name
+    if result._by_leaves:
+        label, ticks = "Leaves after pruning", [format_count(result._leaves[place]) for place in order]
+    else:
+        label, ticks = result.param_name, list(map(_brief, values))
     x = stop_axis(label + " (simpler to more complex)" * bool(result._order), ticks)
     title = f"Training and validation against {result.param_name}"
     chart = trace_chart(
@@ -78,20 +82,15 @@ def overfitting(result: ValidationCurve) -> Story:
     )
     regions = regions_chart([result.regions(value) for value in values]) if result.has_regions else None
     matrices = [result._trace.matrices[place] for place in order]
-    buttons = [Button("Best", {"choice": best})]
-    buttons += [] if within is None else [Button("One standard error", {"choice": within})]
-    choices = [Note(f"{result._describe(result._best)}.", "Best:")]
-    if result._within is not None:
-        choices.append(Note(f"{result._describe(result._within)}.", "Simplest within one standard error of it:"))
-    body = _body(chart, _figures(scores, _FOLD_FIGURES), _matrices(matrices, "Out-of-fold matrix"), regions)
-    card = Card(
-        result.name,
-        result._title,
-        (ChoiceMenu("Setting", tuple(names)), *buttons),
-        (findings(result.findings), *body, Stack(tuple(choices)), remarks([_BAND, *result.notes])),
+    controls = (
+        ChoiceMenu(result.param_name, tuple(map(result._value, order))),
+        Button("Best", {"choice": best}),
+        *[Button("One standard error", {"choice": simplest})] * (simplest != best),
     )
-    parts = {"curve": (Plot(chart), result.scores)} | ({"regions": (Plot(regions), result.scores)} if regions else {})
-    return Story(card, "curve", parts, values, matrices, best if within is None else within)
+    figures, grids = _figures(scores, _FOLD_FIGURES), _matrices(matrices, "Out-of-fold matrix")
+    body = _body(chart, figures, grids, regions, [_BAND, *result.notes])
+    card = Card(result.name, result._title, controls, (findings(result.findings), *body))
+    return Story(card, "curve", _parts(chart, regions, result.scores), values, matrices, simplest)
 
 
 def learning(result: LearningCurve) -> Story:
@@ -100,10 +99,11 @@ def learning(result: LearningCurve) -> Story:
     places, names = np.array(sizes, float), list(map(format_count, sizes))
     measure, x = result._trace.measure.label, count_axis("Training rows", sizes)
     chart = trace_chart("Learning curve", x, places, measure, _fold_traces(scores), *stops(sizes, names))
-    body = _body(chart, _figures(scores, _FOLD_FIGURES), _matrices(matrices, "Out-of-fold matrix"), None)
-    children = (findings(result.findings), *body, remarks([_BAND, *result.notes]))
+    figures, grids = _figures(scores, _FOLD_FIGURES), _matrices(matrices, "Out-of-fold matrix")
+    verdicts = (findings([finding]) for finding in result.findings)
+    children = (*verdicts, *_body(chart, figures, grids, None, [_BAND, *result.notes]))
     card = Card(result.name, result._title, (ChoiceMenu("Training rows", tuple(names)),), children)
-    return Story(card, "curve", {"curve": (Plot(chart), scores)}, sizes, matrices, len(sizes) - 1)
+    return Story(card, "curve", _parts(chart, None, scores), sizes, matrices, len(sizes) - 1)
 
 
 def bagging(result: BaggingCurve) -> Story:
@@ -120,12 +120,11 @@ def bagging(result: BaggingCurve) -> Story:
     regions = regions_chart([result.regions(size) for size in sizes]) if result.has_regions else None
     matrices = [result.matrix(size) for size in sizes]
     figures = _figures(scores, {"validation": "Validation", "validation_sd": "Spread (sd)", "out_of_bag": "Out of bag"})
-    body = _body(chart, figures, _matrices(matrices, "The first ensemble on the validation rows"), regions)
+    grids = _matrices(matrices, "The first ensemble on the validation rows")
     band = f"The band is one standard deviation either side of the mean of {len(result._growths)} ensembles."
-    children = (findings(result.findings), *body, remarks([band, *result.notes]))
+    children = (findings(result.findings), *_body(chart, figures, grids, regions, [band, *result.notes]))
     card = Card(result.name, result._plan.title, (ChoiceMenu("Models", tuple(names)),), children)
-    parts = {"curve": (Plot(chart), scores)} | ({"regions": (Plot(regions), scores)} if regions else {})
-    return Story(card, "curve", parts, sizes, matrices, len(sizes) - 1)
+    return Story(card, "curve", _parts(chart, regions, scores), sizes, matrices, len(sizes) - 1)
 
 
 def parameter_roc(result: ParameterROC) -> Story:
@@ -145,7 +144,5 @@ def parameter_roc(result: ParameterROC) -> Story:
     figures = _figures(points, {"tpr": "Sensitivity", "fpr": "False positive rate"})
     body = Row((Plot(chart), Stack((figures, _matrices(result._matrices, "Out-of-fold matrix")))), (300, 340))
     controls = (ChoiceMenu(result.param_name, tuple(names)), Button("Best", {"choice": result._best}))
-    card = Card(
-        result.name, f"traced by {result.param_name} · {result._plan.title}", controls, (body, remarks(result.notes))
-    )
+    card = Card(result.name, result._plan.title, controls, (findings([result._finding]), body, remarks(result.notes)))
     return Story(card, "roc", {"roc": (Plot(chart), points)}, values, result._matrices, result._best)

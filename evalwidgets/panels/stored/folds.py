@@ -1,7 +1,6 @@
 """The view of a cross-validation: the folds, their ROC curves and scores, and any one fold's matrix."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -10,10 +9,11 @@ from evalwidgets.charts.curves import roc_frame, shorten
 from evalwidgets.charts.description import Band, Chart, Line, Mark, Point, Text
 from evalwidgets.charts.theme import model_color
 from evalwidgets.charts.validation import fold_diagram, score_axis, stop_axis, stops
+from evalwidgets.core.confusion import ConfusionMatrix
 from evalwidgets.core.errors import InputError
 from evalwidgets.core.formatting import format_metric, format_range
 from evalwidgets.panels.blocks import Block, Card, ChoiceMenu, Chosen, Column, Entry, Note, Plot, Row, Stack, Table
-from evalwidgets.panels.stored.story import Story, column, findings, remarks, still_matrix
+from evalwidgets.panels.stored.story import Story, column, findings, models_of, remarks, still_matrix, title_of
 from evalwidgets.validation.cross_validation import CrossValidation
 from evalwidgets.validation.measures import Measure
 from evalwidgets.validation.rivals import ValidationComparison
@@ -52,10 +52,8 @@ def _roc(models: Sequence[CrossValidation]) -> tuple[Chart, pd.DataFrame]:
     if len(first.labels) > 2:
         for index, label in enumerate(first.labels[:_MOST_CLASS_CURVES]):
             color, frames[label] = model_color(index), first.mean_roc(label)
-            marks += [
-                *_mean_curve(first, label, color),
-                Text(label=shorten(label), detail="against the rest", color=color),
-            ]
+            marks += [*_mean_curve(first, label, color), Text(label=shorten(label), color=color)]
+        marks.append(Text(label="", detail="each against the rest", color="muted"))
         return roc_frame(f"Mean ROC curves of {first.name}", marks), pd.concat(frames, names=["class"])
     alone = len(models) == 1
     for index, model in enumerate(models):
@@ -65,26 +63,35 @@ def _roc(models: Sequence[CrossValidation]) -> tuple[Chart, pd.DataFrame]:
         marks += _fold_curves(model, "faint", "positive" if alone else color, faint=alone)
         marks += [*_mean_curve(model, None, color), Text(label=label, detail=span and f"({span})", color=color)]
     marks.sort(key=lambda mark: mark.only is not None)  # The chosen fold lies on top.
-    return roc_frame("ROC curve of each fold", marks), frames[first.name] if alone else pd.concat(
-        frames, names=["model"]
-    )
+    frame = frames[first.name] if alone else pd.concat(frames, names=["model"])
+    return roc_frame("ROC curve of each fold", marks), frame
 
 
 def _scores(models: Sequence[CrossValidation], measure: Measure, names: Sequence[str]) -> Chart:
-    """Each fold's score, after their mean with its corrected interval."""
-    marks, reach = list[Mark](), []
-    places = np.arange(1.0, len(names))
+    """Each fold's score, and their mean with its corrected interval."""
+    marks, reach, count = list[Mark](), [], len(models)
+    places, across = np.arange(1.0, len(names)), np.array([-0.5, len(names) - 0.5])
     for index, model in enumerate(models):
         values, mean, color = model._values(measure), model._interval(measure, 0.95), model_color(index)
-        shift = 0.4 * ((index + 0.5) / len(models) - 0.5)
-        label = shorten(model.name) if len(models) > 1 else ""
-        marks += [
-            Line(x=np.array([shift, len(names) - 0.5]), y=mean.value, style="dashed", color=color, label=label),
-            Point(x=places + shift, y=values, color=color, small=len(names) > 30),
-            Point(x=shift, y=mean.value, low=mean.low, high=mean.high, color=color, hollow=True),
-        ]
+        label = "mean" if count == 1 else ""
+        among = 0.4 * ((index + 0.5) / count - 0.5)
+        aside = 0.8 / max(count, 2) * (index - count // 2 + 0.5)  # Never 0, where the marker would hide the error bar.
         reach += [values, [mean.low, mean.high]]
-    axes = stop_axis("Fold", names), score_axis(measure.label, *reach)
+        marks += [
+            Line(x=across, y=mean.value, style="dashed", color=color),
+            Point(x=places + among, y=values, color=color, small=len(names) > 30),
+            Point(x=aside, y=mean.value, low=mean.low, high=mean.high, color=color, hollow=True, label=label),
+        ]
+        if count > 1:
+            marks.append(Text(label=shorten(model.name), color=color))
+        else:
+            marks += [
+                Point(only=place, x=float(place), y=value, color="positive", label=format_metric(value))
+                for place, value in enumerate(values, 1)
+                if np.isfinite(value)
+            ]
+    key_lines = count if count > 1 else 0
+    axes = stop_axis("Fold", names), score_axis(measure.label, *reach, room_below=0.1 * key_lines)
     return Chart("Score of each fold", *axes, (*marks, *stops(range(len(names)), names)), aspect=0.7, drag="x")
 
 
@@ -104,64 +111,56 @@ def _summary(models: Sequence[CrossValidation]) -> Table:
     return Table("Cross-validated metrics", columns, tuple(rows))
 
 
+def _verdict(result: CrossValidation | ValidationComparison) -> Note:
+    if isinstance(result, ValidationComparison):
+        return findings(result._findings)
+    if result._plan.leave_one_out:
+        return Note("")
+    text = " ".join([f"{result.interval()!r}.", *result._gap_lines])
+    return Note(text, f"Fold-mean {result._measure(None).word}:", "verdict")
+
+
+def _grids(matrices: Sequence[ConfusionMatrix], names: Sequence[str], model: str, color: str) -> Chosen:
+    """The pooled matrix or the chosen fold's, headed by the `model` if there are several."""
+    headings = ["out-of-fold matrix, pooled", *(f"matrix of fold {name}" for name in names[1:])]
+    headings = [f"{model}: {text}" if model else text[0].upper() + text[1:] for text in headings]
+    pairs = zip(matrices, headings, strict=True)
+    return Chosen(tuple(Stack((still_matrix(matrix),), heading, color) for matrix, heading in pairs))
+
+
 def story(result: CrossValidation | ValidationComparison) -> Story:
     """One model's cross-validation, or several models' on the same folds."""
-    several = isinstance(result, ValidationComparison)
-    models = cast(
-        list[CrossValidation],
-        [result[name] for name in result] if isinstance(result, ValidationComparison) else [result],
-    )
+    models: list[CrossValidation] = models_of(result)
     first, plan = models[0], models[0]._plan
     by_fold = not plan.leave_one_out and len(plan) <= _MOST_FOLDS
     folds = list(first.folds.index) if by_fold else []
     names = ["all", *(shorten(fold, 12) for fold in folds)]
-    headings = ["Out-of-fold matrix, pooled", *(f"Matrix of fold {name}" for name in names[1:])]
     matrices = [[model.matrix, *map(model.fold_matrix, folds)] for model in models]
-    grids = tuple(
-        Chosen(
-            tuple(
-                Stack(
-                    (still_matrix(matrix),),
-                    f"{model.name}: {heading.lower()}" if several else heading,
-                    model_color(index) if several else "ink",
-                )
-                for matrix, heading in zip(own, headings, strict=True)
-            )
-        )
-        for index, (model, own) in enumerate(zip(models, matrices, strict=True))
-    )
+    diagram, table = Plot(fold_diagram(plan, by_fold=by_fold)), _summary(models)
     parts: dict[str, tuple[Block, pd.DataFrame]] = {
-        "folds": (Plot(fold_diagram(plan, 1 if by_fold else None)), plan.sizes.copy()),
-        "metrics": (_summary(models), result.summary()),
+        "folds": (diagram, plan.sizes.copy()),
+        "metrics": (table, result.summary()),
     }
-    charts: list[Block] = []
+    body: list[Block] = []
     if by_fold:
-        parts["scores"] = Plot(_scores(models, result._measure(None), names)), result.folds
+        scores = Plot(_scores(models, result._measure(None), names))
+        parts["scores"] = scores, result.folds
         try:
             chart, frame = _roc(models)
-            parts["roc"] = Plot(chart), frame
         except InputError:  # Labels alone have no curve, nor have folds of one class each.
-            charts.append(parts["scores"][0])
+            body.append(scores)
         else:
-            charts.append(Row((parts["roc"][0], parts["scores"][0]), (290, 400)))
-    mean = first._interval(first._measure(None), 0.95)
-    if isinstance(result, ValidationComparison):
-        verdict = findings([result.verdict()])
-    elif plan.leave_one_out:
-        verdict = Note("")
+            parts["roc"] = Plot(chart), frame
+            body.append(Row((Plot(chart), scores), (290, 400)))
+    if len(models) > 1:
+        grids = tuple(_grids(matrices[k], names, model.name, model_color(k)) for k, model in enumerate(models))
+        body += [Row((diagram, table), (360, 360)), Row(grids, (260,) * len(grids))]
     else:
-        verdict = Note(
-            f"{mean!r}. {' '.join(first._gap_lines)}".strip(), f"Fold-mean {first._measure(None).word}:", "verdict"
-        )
-    diagram, table = parts["folds"][0], parts["metrics"][0]
-    details = [Row((diagram, table if several else Stack((*grids, table))), (360, 360))]
-    details += [Row(grids, (260,) * len(grids))] * several
+        grid = _grids(matrices[0], names, "", "ink")
+        # The table goes under the shorter of the two.
+        columns = (diagram, Stack((grid, table))) if len(first.labels) == 2 else (Stack((diagram, table)), grid)
+        body.append(Row(columns, (360, 360)))
     controls = (ChoiceMenu("Fold", tuple(names)),) if by_fold else ()
-    card = Card(
-        " against ".join(model.name for model in models),
-        plan.title,
-        controls,
-        (verdict, *charts, *details, remarks(result.notes)),
-    )
+    card = Card(title_of(models), plan.title, controls, (_verdict(result), *body, remarks(result.notes)))
     kind = next(kind for kind in ("roc", "scores", "metrics") if kind in parts)
     return Story(card, kind, parts, [None, *folds], matrices[0])

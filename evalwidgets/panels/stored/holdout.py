@@ -1,7 +1,5 @@
 """The view of a holdout: the training and validation results side by side, and the gap between them."""
 
-from typing import cast
-
 import pandas as pd
 
 from evalwidgets.charts.curves import roc_frame, shorten
@@ -10,7 +8,7 @@ from evalwidgets.charts.theme import model_color
 from evalwidgets.core.evaluation import Evaluation
 from evalwidgets.core.formatting import format_metric, format_range, format_signed
 from evalwidgets.panels.blocks import Block, Card, Column, Entry, Note, Plot, Row, Stack, Table
-from evalwidgets.panels.stored.story import Story, findings, remarks, still_matrix
+from evalwidgets.panels.stored.story import Story, findings, models_of, remarks, still_matrix, title_of
 from evalwidgets.validation.overfitting import overfits
 from evalwidgets.validation.results import Holdout
 from evalwidgets.validation.rivals import ValidationComparison
@@ -21,15 +19,16 @@ _SIDES = {"training": model_color(1), "validation": model_color(0)}
 def _table(model: Holdout) -> Table:
     rows = []
     for measure in model._headline:
-        held_out, gap = model._interval(measure, 0.95), model._gap(measure, 0.95)
+        held_out = model._interval(measure, 0.95)
+        gap = None if measure.greater_is_better is None else model._gap(measure, 0.95)
         rows.append(
             (
                 Entry(measure.label),
                 Entry(format_metric(model._values(measure, training=True)[0]), _SIDES["training"], bold=True),
                 Entry(format_metric(held_out.value), _SIDES["validation"], bold=True),
                 Entry(format_range(held_out.low, held_out.high), "muted"),
-                Entry(format_signed(gap.value)),
-                Entry("over-fits" if overfits(gap) else "", "danger"),
+                Entry("" if gap is None else format_signed(gap.value)),
+                Entry("over-fits" if gap is not None and overfits(gap) else "", "danger"),
             )
         )
     sides = (Column(side.capitalize(), color=color) for side, color in _SIDES.items())
@@ -60,19 +59,15 @@ def _section(model: Holdout, curves: Plot | None) -> Block:
 
 def story(result: Holdout | ValidationComparison) -> Story:
     """One model's holdout, or several models' on the same split."""
-    models = cast(
-        list[Holdout], [result[name] for name in result] if isinstance(result, ValidationComparison) else [result]
-    )
+    models: list[Holdout] = models_of(result)
     first, curves = models[0], [_roc(model) for model in models]
     sections = [_section(model, curve and curve[0]) for model, curve in zip(models, curves, strict=True)]
     if isinstance(result, ValidationComparison):
         named = (Stack((Note(" ".join(m._gap_lines)), body), m.name) for m, body in zip(models, sections, strict=True))
-        children = [findings([result.verdict()]), *named]
+        children = [findings(result._findings), *named]
     else:
         children = [findings(first._gap_lines), sections[0]]
-    card = Card(
-        " against ".join(model.name for model in models), first._plan.title, (), (*children, remarks(result.notes))
-    )
+    card = Card(title_of(models), first._plan.title, (), (*children, remarks(result.notes)))
     parts: dict[str, tuple[Block, pd.DataFrame]] = {
         "metrics": (Stack(tuple(Stack((_table(m),), m.name * (len(models) > 1)) for m in models)), result.summary())
     }

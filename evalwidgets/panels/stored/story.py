@@ -17,6 +17,8 @@ from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.settings import DEFAULT_DISPLAY, Settings
 from evalwidgets.panels.subject import Subject
 from evalwidgets.panels.twins import matrix_grid
+from evalwidgets.validation.results import Validation
+from evalwidgets.validation.rivals import ValidationComparison
 
 _MOST_CLASSES = 10
 
@@ -60,6 +62,16 @@ def findings(sentences: Sequence[str]) -> Note:
     """What a result shows, with its first sentence in bold."""
     headline, stop, rest = " ".join(sentences).partition(". ")
     return Note(rest, headline + stop.strip(), "verdict") if rest else Note(headline, tone="verdict")
+
+
+def models_of(result: Any) -> list[Any]:
+    """Each model's own result, whether one was validated or several."""
+    return [result[name] for name in result] if isinstance(result, ValidationComparison) else [result]
+
+
+def title_of(models: Sequence[Validation]) -> str:
+    """The heading of a view of these models."""
+    return " against ".join(model.name for model in models) if len(models) <= 2 else f"{len(models):,} models"
 
 
 def column(frame: pd.DataFrame, name: str) -> Any:
