@@ -17,11 +17,13 @@ from evalwidgets.panels.sections import Focus
 from evalwidgets.panels.twins import matrix_grid
 from evalwidgets.teaching.exercise import Exercise, Judgement, Unreadable, drawn_matrix, generator, two_classes
 from evalwidgets.teaching.misconceptions import diagnose, slips
-from evalwidgets.teaching.working import formula, in_words, spoken, worked
+from evalwidgets.teaching.working import formula, in_words, worked
+from evalwidgets.validation.measures import mid_sentence
 
 _NUMBER = r"-?(?:\d+[.,]?\d*|[.,]\d+)"
 # Two decimals are asked for, so every slip must lead somewhere that two decimals can tell from the answer.
 _CLOSE, _APART = 0.00501, 0.012
+_ROUNDED_STEPS = 0.05  # As when a prevalence of 0.105 goes into a lift as 0.11.
 _UNLIKE = ConfusionMatrix.from_counts(tp=101, fp=37, fn=13, tn=251)
 
 
@@ -95,7 +97,7 @@ class MetricExercise(Exercise):
                 f"{asked.label} is undefined for this matrix. {sentence(asked, given)} Choose other counts."
             )
         positive = "" if given.labels[1] == "positive" else f" The positive class is “{given.labels[1]}”."
-        question = f"{prompt or ''} What is the {spoken(asked)} of this classifier?{positive}".strip()
+        question = f"{prompt or ''} What is the {mid_sentence(asked.label)} of this classifier?{positive}".strip()
         super().__init__(given, question, layout=layout)
 
     def _lay_out(self, focus: Focus) -> Block:
@@ -123,10 +125,7 @@ class MetricExercise(Exercise):
         if shares:
             part = in_words(shares.part).removeprefix("the ")
             hint = f"Take {in_words(shares.whole)}, and ask what share of them are {part}."
-        solution = f"{worked(asked, matrix)} {sentence(asked, matrix)}"
-        return Judgement(
-            False,
-            slip or "No common slip gives that, so check which cells you used, and the arithmetic.",
-            hint,
-            solution,
-        )
+        elif not slip and math.isclose(reading.value, right, rel_tol=_ROUNDED_STEPS):
+            slip = "That is close. If you rounded a step on the way, keep more of its decimals."
+        remark = slip or "No common slip gives that, so check which cells you used, and the arithmetic."
+        return Judgement(False, remark, hint, (worked(asked, matrix), sentence(asked, matrix)))

@@ -17,12 +17,12 @@ _DRAWS = 500
 
 
 class Judgement(NamedTuple):
-    """Whether an answer is right, and what to say of it. A wrong one carries its hint and the worked answer."""
+    """Whether an answer is right, and what to say of it. A wrong one carries its hint and the worked answer's lines."""
 
     right: bool
     remark: str
     hint: str = ""
-    solution: str = ""
+    solution: Sequence[str] = ()
 
 
 class Unreadable(NamedTuple):
@@ -101,7 +101,10 @@ class Exercise(ModelWidget):
         if not outcome.right:
             self._slips.append(outcome.remark)
             self._saw_solution = attempts >= 3
-            notes += [Note(outcome.hint, "Hint:"), Note(outcome.solution, "Worked answer:")][: attempts - 1]
+            if attempts >= 2:
+                notes.append(Note(outcome.hint, "Hint:"))
+            if self._saw_solution:
+                notes += [Note(outcome.solution[0], "Worked answer:"), *map(Note, outcome.solution[1:])]
         self.set_trait("attempts", attempts)
         self.set_trait("solved", outcome.right)
         return notes

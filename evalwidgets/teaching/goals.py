@@ -3,7 +3,7 @@
 import contextlib
 import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from evalwidgets.panels.scene import Scene, describe_rule
 from evalwidgets.panels.sections import SECTIONS, Focus
 from evalwidgets.teaching.exercise import Exercise, Judgement, class_names, drawn_matrix, generator, two_classes
 from evalwidgets.teaching.misconceptions import neighbours
-from evalwidgets.teaching.working import counts_of, formula, in_words, spoken, worked
+from evalwidgets.teaching.working import counts_of, formula, in_words, spoken, value_text, worked
 
 _GRID = 200
 _DRAWS = 200
@@ -35,12 +35,12 @@ def _limits(at_least: Limits, at_most: Limits) -> list[Limit]:
     return [*read_limits("at_least", at_least, 1), *read_limits("at_most", at_most, -1)]
 
 
-def _wanted(limit: Limit) -> str:
-    return f"{spoken(limit.metric)} at {'least' if limit.sign > 0 else 'most'} {limit.value:g}"
+def _bound(limit: Limit) -> str:
+    return f"at {'least' if limit.sign > 0 else 'most'} {limit.value:g}"
 
 
 def _all_wanted(limits: Sequence[Limit]) -> str:
-    *first, last = [_wanted(limit) for limit in limits] or [""]
+    *first, last = [f"{spoken(limit.metric)} {_bound(limit)}" for limit in limits] or [""]
     return f"{', '.join(first)} and {last}" if first else last
 
 
@@ -51,7 +51,11 @@ def _unmet(limits: Sequence[Limit], matrix: ConfusionMatrix) -> list[Limit]:
 def _shortfall(limit: Limit, matrix: ConfusionMatrix, limits: Sequence[Limit]) -> str:
     """What falls short, and the look-alike metric that the student may have been watching."""
     metric, shares = limit.metric, limit.metric._proportion
-    said = f"{metric.short_label} is {format_metric(matrix.metric(metric))}, and the goal is {_wanted(limit)}."
+    value, digits = matrix.metric(metric), 3
+    # 0.9497 must not be shown as 0.950 beside a limit of 0.95.
+    while digits < 12 and format_metric(value, digits) == format_metric(limit.value, digits):
+        digits += 1
+    said = f"{metric.short_label} is {format_metric(value, digits)}, but must be {_bound(limit)}."
     for other in neighbours(metric):
         used = other._proportion
         twin = shares and used and used.part == shares.part and other not in [each.metric for each in limits]
@@ -61,8 +65,8 @@ def _shortfall(limit: Limit, matrix: ConfusionMatrix, limits: Sequence[Limit]) -
     return said
 
 
-def _proof(limits: Sequence[Limit], matrix: ConfusionMatrix, *more: Metric) -> str:
-    return " ".join(worked(metric, matrix) for metric in dict.fromkeys([*more, *(limit.metric for limit in limits)]))
+def _proof(limits: Sequence[Limit], matrix: ConfusionMatrix, *more: Metric) -> list[str]:
+    return [worked(metric, matrix) for metric in dict.fromkeys([*more, *(limit.metric for limit in limits)])]
 
 
 def _some_counts(most: float) -> Any:
@@ -71,8 +75,10 @@ def _some_counts(most: float) -> Any:
     return np.unique(np.r_[np.linspace(0, most, _GRID // 2).round(), near, most - near])
 
 
-def _nearest_solution(start: ConfusionMatrix, limits: Sequence[Limit], keep: str | None) -> ConfusionMatrix | None:
-    """The matrix that meets the limits with the least change, among a grid of those that `keep` allows."""
+def _solutions(
+    start: ConfusionMatrix, limits: Sequence[Limit], keep: str | None
+) -> Iterator[tuple[float, list[float]]]:
+    """For each of some class sizes that `keep` allows, the least change that meets the limits, and its counts."""
     now = np.array(list(counts_of(start).values()), float)[:, None]
     positives, total = start.tp + start.fn, float(now.sum())
     splits = [(positives, total - positives)]
@@ -88,9 +94,8 @@ def _nearest_solution(start: ConfusionMatrix, limits: Sequence[Limit], keep: str
         cells = np.array([tp, other - tn, actual - tp, tn])
         cells = cells[:, np.all([limit.holds(limit.metric._compute(*cells)) for limit in limits], axis=0)]
         if cells.size:
-            best = cells[:, np.abs(cells - now).sum(axis=0).argmin()]
-            return ConfusionMatrix.from_counts(**dict(zip(CELLS, best.tolist(), strict=True)), labels=start.labels)
-    return None
+            changes = np.abs(cells - now).sum(axis=0)
+            yield changes.min(), cells[:, changes.argmin()].tolist()
 
 
 class MatrixExercise(Exercise):
@@ -135,16 +140,16 @@ class MatrixExercise(Exercise):
             raise InputError("The exercise needs a goal. Pass at_least or at_most, as in at_least={'recall': 0.9}.")
 
         def is_open(drawn: ConfusionMatrix) -> bool:
-            return bool(_unmet(limits, drawn)) and _nearest_solution(drawn, limits, keep) is not None
+            return bool(_unmet(limits, drawn)) and any(_solutions(drawn, limits, keep))
 
         stream = generator(seed, "matrix", *limits, prompt)
         start = drawn_matrix(stream, labels, is_open) if matrix is None else two_classes(matrix)
-        goal, solution = _all_wanted(limits), _nearest_solution(start, limits, keep)
+        goal, solution = _all_wanted(limits), min(_solutions(start, limits, keep), default=None)
         if solution is None:
             raise InputError(
                 f"No matrix was found that has {goal} with keep={keep!r}. Relax the goal, or pass another matrix."
             )
-        self._solution = solution
+        self._solution = ConfusionMatrix.from_counts(**dict(zip(CELLS, solution[1], strict=True)), labels=start.labels)
         kept = {"classes": " Keep the size of each actual class.", "total": " Keep the total.", None: ""}[keep]
         super().__init__(start, f"{prompt or ''} Edit the counts to reach {goal}.{kept}".strip(), layout=layout)
 
@@ -159,18 +164,18 @@ class MatrixExercise(Exercise):
     def _judge(self, scene: Scene) -> Judgement:
         matrix, start, best = scene.matrix(0), scene.counted(0), self._solution
         counts = ", ".join(f"{cell.upper()} {format_count(count)}" for cell, count in counts_of(best).items())
-        solution = f"One way is {counts}. {_proof(self._limits, best)}"
+        solution = [f"One way is {counts}.", *_proof(self._limits, best)]
         sizes = [np.asarray(each.counts).sum(axis=1 if self._keep == "classes" else None) for each in (start, matrix)]
         if self._keep and np.any(sizes[0] != sizes[1]):
             should, has = (" and ".join(map(format_count, np.ravel(each))) for each in sizes)
             what = "The actual classes" if self._keep == "classes" else "All the cells together"
             other = "the other cell of that actual class" if self._keep == "classes" else "another"
             hint = f"Whatever you take from one cell, add to {other}."
-            return Judgement(False, f"{what} must hold {should} cases, and hold {has}.", hint, solution)
+            return Judgement(False, f"{what} must hold {should} cases, but now hold {has}.", hint, solution)
         for limit in _unmet(self._limits, matrix):
             hint = f"{limit.metric.short_label} is {formula(limit.metric)}. Which must grow, and which shrink?"
             return Judgement(False, _shortfall(limit, matrix, self._limits), hint, solution)
-        return Judgement(True, _proof(self._limits, matrix))
+        return Judgement(True, " ".join(_proof(self._limits, matrix)))
 
 
 class _Aim(NamedTuple):
@@ -255,20 +260,15 @@ class ThresholdExercise(Exercise):
         self._aim = _Aim(metric, limits, {"at_least": at_least, "at_most": at_most})
         result = result or _drawn_scores(generator(seed, "threshold", objective, *limits, prompt), labels, self._aim)
         self._best = self._aim.best(result)
-        within = _all_wanted(limits)
-        goal = within
+        goal = _all_wanted(limits)
         if metric is not None:
-            goal = f"the {'highest' if metric.greater_is_better else 'lowest'} {spoken(metric)}"
-            goal += f" ({formula(metric)})" * (metric.key not in METRICS) + f" that you can have with {within}" * bool(
-                limits
-            )
-        sweep = result._sweep
-        start = (
-            0.5 if result.is_probability else float(sweep.thresholds[len(sweep) // 2])
-        )  # Youden's best may be the answer.
-        super().__init__(
-            result, f"{prompt or ''} Move the threshold to reach {goal}.".strip(), thresholds=start, layout=layout
-        )
+            best = f"the {'highest' if metric.greater_is_better else 'lowest'} {spoken(metric)}"
+            best += f" ({formula(metric)})" * (metric.key not in METRICS)
+            goal = f"{best} that you can have with {goal}" if limits else best
+        # The usual start for scores that are not probabilities, Youden's best, may be the answer.
+        start = 0.5 if result.is_probability else float(result._sweep.thresholds[len(result._sweep) // 2])
+        question = f"{prompt or ''} Move the threshold to reach {goal}.".strip()
+        super().__init__(result, question, thresholds=start, layout=layout)
 
     def _lay_out(self, focus: Focus) -> Block:
         box = threshold_box(focus.first, f"Predict {shorten(focus.first.result.labels[1])} when score")
@@ -288,16 +288,17 @@ class ThresholdExercise(Exercise):
         evaluation, (objective, limits, _) = scene.subject.models[0].evaluation, self._aim
         matrix, best, shown = scene.counted(0), evaluation.at(self._best), [objective] if objective else []
         if self._aim.reached(matrix, best):
-            return Judgement(True, _proof(limits, matrix, *shown))
+            return Judgement(True, " ".join(_proof(limits, matrix, *shown)))
         if unmet := _unmet(limits, matrix):
             remark = _shortfall(unmet[0], matrix, limits)
         else:
             assert objective is not None
-            kept = "That keeps the limit, but its" if limits else "Its"
-            value = format_metric(matrix.metric(objective))
-            remark = f"{kept} {spoken(objective)} is {value}, and another threshold does better."
+            kept = "That keeps the limit, but the" if limits else "The"
+            remark = (
+                f"{kept} {spoken(objective)} is {value_text(objective, matrix)}, and another threshold does better."
+            )
         more = best.tp + best.fp > matrix.tp + matrix.fp
         move = "Lower" if more == evaluation.greater_is_positive else "Raise"
-        effect = "more cases, which finds more positives" if more else "fewer cases, which raises fewer false alarms"
-        solution = f"Take {describe_rule(self._best, evaluation._sweep)}. {_proof(limits, best, *shown)}"
+        effect = "more cases, which finds more positives" if more else "fewer cases, which means fewer false alarms"
+        solution = [f"Flag scores {describe_rule(self._best, evaluation._sweep)}.", *_proof(limits, best, *shown)]
         return Judgement(False, remark, f"{move} the threshold. That flags {effect}.", solution)

@@ -7,7 +7,7 @@ from evalwidgets.core.metrics import METRICS, Metric
 from evalwidgets.teaching.working import counts_of, formula, in_words, spoken
 
 
-def difference(asked: Metric, given: Metric) -> str:
+def _difference(asked: Metric, given: Metric) -> str:
     """How the metric that was worked out differs from the one that was asked for."""
     wanted, used = asked._proportion, given._proportion
     if not (wanted and used):
@@ -17,6 +17,11 @@ def difference(asked: Metric, given: Metric) -> str:
     if used.part == wanted.part:
         return f"you divided by {in_words(used.whole)}"
     return f"you counted {in_words(used.part)} and divided by {in_words(used.whole)}"
+
+
+def _mistaken(asked: Metric, given: Metric, matrix: ConfusionMatrix) -> tuple[float, str]:
+    article = "the " * given.short_label.endswith(("rate", "ratio", "baseline", "flagged"))
+    return matrix.metric(given), f"That is {article}{spoken(given)}: {_difference(asked, given)}."
 
 
 def _nearness(asked: Metric, other: Metric) -> int:
@@ -37,8 +42,8 @@ def slips(asked: Metric, matrix: ConfusionMatrix) -> Iterator[tuple[float, str]]
     if asked.key in ("f1", "fbeta"):
         mean = (matrix.metric("precision") + matrix.metric("recall")) / 2
         yield mean, "That is the plain mean of precision and sensitivity, not the harmonic one."
-    for other in neighbours(asked):
-        yield matrix.metric(other), f"That is {spoken(other)}: {difference(asked, other)}."
+    others = neighbours(asked)
+    yield from (_mistaken(asked, other, matrix) for other in others if other._proportion)
     yield float(asked._compute(tp, fn, fp, tn)), "You swapped the false positives and the false negatives."
     yield float(asked._compute(tn, fn, fp, tp)), f"You took “{matrix.labels[0]}” for the positive class."
     right = matrix.metric(asked)
@@ -54,6 +59,8 @@ def slips(asked: Metric, matrix: ConfusionMatrix) -> Iterator[tuple[float, str]]
                 part / (whole - part),
                 f"Those are odds: you left {in_words(shares.part)} out of the bottom of the fraction.",
             )
+    # A student is unlikely to have worked out one of these, so they must not claim a plainer slip's value by chance.
+    yield from (_mistaken(asked, other, matrix) for other in others if not other._proportion)
 
 
 def diagnose(asked: Metric, matrix: ConfusionMatrix, matches: Callable[[float], bool]) -> str:

@@ -15,7 +15,7 @@ from evalwidgets.charts.score_axis import ScoreBins
 from evalwidgets.core.errors import EvaluationWarning, InputError
 from evalwidgets.core.evaluation import Evaluation, evaluate
 from evalwidgets.core.options import choice, number, whole
-from evalwidgets.panels.blocks import Block, Button, CostBoxes, NeedsRows, Plot, Row, Slider, Toolbar
+from evalwidgets.panels.blocks import Block, Button, CostBoxes, NeedsRows, Plot, Reset, Row, Slider, Toolbar
 from evalwidgets.panels.cards import framed, matrix_row
 from evalwidgets.panels.sections import Focus
 from evalwidgets.panels.subject import Subject
@@ -129,7 +129,8 @@ class SimulatorWidget(ModelWidget):
             *(_checked(key, value, name) for key, (name, value) in zip(_Population._fields, given.items(), strict=True))
         )
         self._chart, self._seed = choice("view", view, _CHARTS), whole("random_state", random_state, 0) % 2**32
-        own = {key: key for key in (*_Population._fields, "_draw")}
+        self._first_sample = {**population._asdict(), "_draw": 0}
+        own = {key: key for key in self._first_sample}
         extra = {"_own_settings": self.class_traits()["_own_settings"].default() | own, **population._asdict()}
         super().__init__(
             population.sample(self._seed, 0), link=None, thresholds=0.0, metrics=metrics, layout=layout, **extra
@@ -150,10 +151,29 @@ class SimulatorWidget(ModelWidget):
         charts = Row((Plot(_CHARTS[self._chart](focus.series)), scores), (290, 400))
         costs = [CostBoxes()] * (self._chart == "cost")
         card = framed(focus, *costs, charts, matrix_row(focus))
-        return replace(card, children=(Toolbar((*_SLIDERS, again)), *card.children))  # Above any note, to hold still.
+        # The usual Reset would leave the sliders, and restore exact counts that belong to this sample.
+        start = {key: value for key, value in focus.scene.start.items() if key != "exact"}
+        reset = Button("Reset", start | self._first_sample)
+        controls = tuple(reset if isinstance(control, Reset) else control for control in card.controls)
+        sliders = Toolbar((*_SLIDERS, again))  # Above any note, to hold still.
+        return replace(card, controls=controls, children=(sliders, *card.children))
 
     def _view(self) -> View:
         return View(self._focus(), self._chart)
+
+    def reset(self) -> None:
+        """Return to the first sample, with the sliders and the threshold where they began, as the button does.
+
+        >>> simulator = SimulatorWidget(size=50)
+        >>> simulator.size = 100
+        >>> simulator.reset()
+        >>> simulator.size
+        50
+        """
+        with self.hold_trait_notifications():
+            for key, value in self._first_sample.items():
+                setattr(self, key, value)
+        super().reset()
 
     def resample(self) -> None:
         """Draw a new sample from the same two classes, as the button does.

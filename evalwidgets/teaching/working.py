@@ -8,6 +8,7 @@ from evalwidgets.core.formatting import format_count, format_metric
 from evalwidgets.core.formula import CELLS, evaluate
 from evalwidgets.core.metrics import Metric
 from evalwidgets.panels.twins import CELL_NAMES
+from evalwidgets.validation.measures import mid_sentence
 
 _SUMS = {
     ("tp", "fp"): "the predicted positives",
@@ -27,8 +28,13 @@ def in_words(cells: Sequence[str]) -> str:
 
 def spoken(metric: Metric) -> str:
     """A metric's name in the middle of a sentence."""
-    name = metric.short_label
-    return name if re.match(r"[A-Z][A-Z\d-]|Youden|Cohen|Jaccard|Matthews", name) else name[0].lower() + name[1:]
+    return mid_sentence(metric.short_label)
+
+
+def value_text(metric: Metric, matrix: ConfusionMatrix) -> str:
+    """A metric's value. A whole sum of counts, such as a total cost, has no decimals."""
+    value = matrix.metric(metric)
+    return format_count(value) if "/" not in metric.formula and value.is_integer() else format_metric(value)
 
 
 def counts_of(matrix: ConfusionMatrix) -> dict[str, float]:
@@ -55,5 +61,5 @@ def formula(metric: Metric) -> str:
 
 def worked(metric: Metric, matrix: ConfusionMatrix) -> str:
     """The formula, then with the numbers in, then the value."""
-    steps = (metric.short_label, formula(metric), _written(metric, matrix), format_metric(matrix.metric(metric)))
+    steps = (metric.short_label, formula(metric), _written(metric, matrix), value_text(metric, matrix))
     return " = ".join(dict.fromkeys(steps)) + "."

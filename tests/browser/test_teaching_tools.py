@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from browser.gestures import enter, threshold_box
+
 
 def test_the_simulators_sliders_move_the_curve_and_the_matrix(lab):
     view = lab.run("import evalwidgets as ew\nsimulator = ew.SimulatorWidget(size=200)\nsimulator")
@@ -15,6 +17,19 @@ def test_the_simulators_sliders_move_the_curve_and_the_matrix(lab):
         expect(view.get_by_role("textbox", name="False positives")).not_to_have_value(before)
         lab.wait_for("simulator._draw", draw)
     expect(view.get_by_role("textbox", name="False positives")).to_have_value(f"{lab.value('simulator.matrix.fp'):,}")
+
+
+def test_reset_puts_the_simulators_sliders_back(lab):
+    view = lab.run("import evalwidgets as ew\nsimulator = ew.SimulatorWidget(size=5000)\nsimulator")
+    false_alarms = view.get_by_role("textbox", name="False positives")
+    first = false_alarms.input_value()
+    view.get_by_role("slider", name="Separation").press("End")
+    view.get_by_role("button", name="New sample").click()
+    enter(threshold_box(view), "1")
+    lab.wait_for("[simulator.separation, simulator.threshold]", [5, 1])
+    view.get_by_role("button", name="Reset").click()
+    expect(view.get_by_role("slider", name="Separation")).to_have_attribute("aria-valuetext", "1.5")
+    expect(false_alarms).to_have_value(first)
 
 
 def test_a_typed_answer_is_diagnosed_and_then_accepted(lab):

@@ -24,8 +24,8 @@ def test_a_right_answer_in_any_usual_form(answer):
         ("precision", 46 / 57, "That is sensitivity: you divided by the actual positives."),
         ("specificity", 46 / 69, "That is precision: you counted the true positives and divided by the predicted"),
         ("specificity", 140 / 151, "That is NPV: you divided by the predicted negatives."),
-        ("specificity", 23 / 163, "That is false positive rate: you counted the false positives."),
-        ("accuracy", 34 / 220, "That is error rate: you counted the errors."),
+        ("specificity", 23 / 163, "That is the false positive rate: you counted the false positives."),
+        ("accuracy", 34 / 220, "That is the error rate: you counted the errors."),
         ("recall", 46, "That is the number of true positives"),
         ("recall", 46 / 220, "You divided the true positives by all the cases."),
         ("recall", 57 / 46, "upside down"),
@@ -41,6 +41,20 @@ def test_a_wrong_answer_is_named(metric, answer, named):
 
 def test_the_plain_mean_is_not_f1():
     assert "harmonic" in ew.MetricExercise("f1", [[20, 60], [1, 19]]).check((19 / 79 + 19 / 20) / 2)
+
+
+def test_a_plain_slip_is_named_before_a_far_fetched_one():
+    # The smaller class's share is 35/119 = 0.294, and Youden's J is 18/35 − 19/84 = 0.288.
+    assert "That is prevalence" in ew.MetricExercise("majority_baseline", [[65, 19], [17, 18]]).check(0.29)
+
+
+def test_rounding_a_step_is_told_from_a_wrong_method():
+    # The lift is (15/25) / (21/200) = 5.71, and 0.6 / 0.11 = 5.45.
+    assert "If you rounded a step" in ew.MetricExercise("lift", [[169, 10], [6, 15]]).check(5.45)
+
+
+def test_the_question_gives_both_of_a_metrics_names():
+    assert "What is the sensitivity (recall) of" in ew.MetricExercise("recall", COUNTS).outcome["question"]
 
 
 def test_help_grows_and_the_teacher_can_read_it():
@@ -91,9 +105,21 @@ def test_every_metric_can_be_set_and_solved(key):
 
 def test_a_matrix_must_meet_the_goal_with_the_same_classes():
     exercise = ew.MatrixExercise(at_least={"recall": 0.9}, matrix=COUNTS)
-    assert "must hold 163 and 57 cases, and hold 163 and 111" in exercise.check([[140, 23], [11, 100]])
+    assert "must hold 163 and 57 cases, but now hold 163 and 111" in exercise.check([[140, 23], [11, 100]])
     assert "You may be thinking of precision" in exercise.check([[162, 1], [11, 46]])
     assert exercise.check([[140, 23], [5, 52]]).startswith("Right.")
+
+
+def test_a_near_miss_is_not_rounded_onto_the_limit():
+    exercise = ew.MatrixExercise(at_least={"accuracy": 0.95}, matrix=[[150, 5], [5, 39]])  # 189/199 = 0.94975
+    assert exercise.check() == "Not yet. Accuracy is 0.9497, but must be at least 0.95."
+
+
+def test_the_worked_matrix_keeps_more_than_a_token_positive():
+    goal = {"at_least": {"recall": 0.9, "specificity": 0.9}, "at_most": {"precision": 0.5}}
+    exercise = ew.MatrixExercise(**goal, matrix=[[66, 29], [5, 55]], keep="total")
+    reply = [exercise.check() for _ in range(3)][-1]
+    assert int(re.search(r"One way is TP (\d+)", reply)[1]) > 5
 
 
 @pytest.mark.parametrize("keep", ["total", None])
@@ -110,11 +136,11 @@ def test_the_worked_matrix_really_meets_the_goal(keep, seed):
 def test_a_threshold_must_be_the_best_within_its_limit():
     scores = ew.evaluate([0, 0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])
     exercise = ew.ThresholdExercise("specificity", at_least={"recall": 1}, result=scores)
-    assert "Sensitivity is 0.667, and the goal is sensitivity at least 1" in exercise.check()
+    assert "Sensitivity is 0.667, but must be at least 1" in exercise.check()
     reply = exercise.check(0.2)
     assert "another threshold does better" in reply
     assert "Raise the threshold" in reply
-    assert "Take ≥ 0.4." in exercise.check(0.9)
+    assert "Flag scores ≥ 0.4." in exercise.check(0.9)
     assert exercise.check(0.35).startswith("Right.")
 
 
@@ -147,5 +173,5 @@ def test_an_exercise_that_cannot_be_solved_is_refused(make, cause):
 def test_the_cheapest_threshold_can_be_the_goal():
     scores = ew.evaluate([0, 0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])
     exercise = ew.ThresholdExercise(ew.Costs(fp=1, fn=5), result=scores)
-    assert "total cost is 6.000" in exercise.check()
-    assert exercise.check(0.4) == "Right. Total cost = 1 × FP + 5 × FN = 1 × 1 + 5 × 0 = 1.000."
+    assert "total cost is 6," in exercise.check()
+    assert exercise.check(0.4) == "Right. Total cost = 1 × FP + 5 × FN = 1 × 1 + 5 × 0 = 1."

@@ -33,6 +33,15 @@ def test_a_slider_keeps_the_noise_and_the_button_does_not():
     assert simulator.result.auc != first
 
 
+def test_reset_returns_to_the_first_sample():
+    simulator = ew.SimulatorWidget(size=200)
+    first = simulator.matrix
+    simulator.separation, simulator.size, simulator.threshold = 3, 50, 1
+    simulator.resample()
+    simulator.reset()
+    assert (simulator.separation, simulator.matrix) == (1.5, first)
+
+
 def test_the_rarest_class_still_has_a_row():
     matrix = ew.SimulatorWidget(prevalence=0.005, size=10).matrix
     assert matrix.tp + matrix.fn == 1
