@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from evalwidgets.cli.models import evaluate_columns, needs_two_classes
-from evalwidgets.cli.rewording import cautions_with_flags
+from evalwidgets.cli.rewording import with_flags
 from evalwidgets.core.comparison import compare
 from evalwidgets.core.costs import Costs
 from evalwidgets.files.reader import read_predictions
@@ -45,7 +45,7 @@ def _report(flags: argparse.Namespace) -> None:
     if flags.json:
         print(summary_json(result, **settings).rstrip("\n"))
     elif flags.output is None:
-        print(cautions_with_flags(summary_text(result, **settings)))
+        print(summary_text(result, reword=with_flags, **settings))
 
 
 def _demo(flags: argparse.Namespace) -> None:

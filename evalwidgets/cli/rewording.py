@@ -1,7 +1,6 @@
 """The library's messages, reworded for someone at a command line."""
 
 import re
-import textwrap
 
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _COLUMN = rf"(?:\[{_QUOTED}\])? \(column (?P<column>{_QUOTED})\)"
@@ -44,14 +43,3 @@ def with_flags(message: str) -> str:
         return next((match.expand(template) for match, template in matches if match), found[0])
 
     return _ANY.sub(reword, message)
-
-
-def cautions_with_flags(summary: str) -> str:
-    """A summary with its cautions reworded. Each is unwrapped first, since a line may end within a cure."""
-
-    def reword(paragraph: str) -> str:
-        line = re.sub(r"(?<=\w-)\n", "", paragraph).replace("\n", " ")
-        return textwrap.fill(with_flags(line), 100, break_on_hyphens=False)
-
-    paragraphs = summary.rstrip("\n").split("\n\n")
-    return "\n\n".join(reword(each) if each.startswith("Caution:") else each for each in paragraphs)

@@ -43,7 +43,7 @@ def _paragraphs(block: Block) -> list[str]:
             said = [text for text in texts if text and not text.startswith("●")]  # A key to colours says nothing here.
             return [f"{block.chart.title}: {'; '.join(said)}"] if said else []
         case Note():
-            return [textwrap.fill(f"{block.headline} {block.text}".strip(), _WIDTH)]
+            return [textwrap.fill(f"{block.headline} {block.text}".strip(), _WIDTH, break_on_hyphens=False)]
         case Shares():
             return [" · ".join(f"{segment.label} {format_count(segment.count)}" for segment in block.segments)]
         case Table() | Grid():

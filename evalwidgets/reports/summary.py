@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -100,8 +100,8 @@ def summary_json(result: Any, **options: Any) -> str:
     return to_json(prepare(result, **options)).decode()
 
 
-def summary_text(result: Any, **options: Any) -> str:
-    """The findings, each matrix and the usual metrics, and the cautions with the cures that their user can apply."""
+def summary_text(result: Any, *, reword: Callable[[str], str] = str, **options: Any) -> str:
+    """The findings, each matrix and the usual metrics, and the cautions with their cures, as `reword` puts them."""
     report = prepare(result, **options)
     scene, kinds = report.scene, kinds_of(report.focus)
     everyone = Focus(scene, scene.subject.models, report.focus.keys)
@@ -110,7 +110,7 @@ def summary_text(result: Any, **options: Any) -> str:
     wanted += ["classes"] * (not several) + ["subgroups"] * (scene.by is not None)
     body: list[Block] = [kinds[kind].picture(everyone) for kind in wanted if kind in kinds]
     with_cures = {for_reader(note): note for note in getattr(scene.subject.result, "notes", ())}
-    cautions = Stack(tuple(Note(with_cures.get(text, text), "Caution:") for text in report.cautions))
+    cautions = Stack(tuple(Note(reword(with_cures.get(text, text)), "Caution:") for text in report.cautions))
     return to_text(
         Card(report.title, report.subtitle, (), (*report.findings, report.still(Stack(tuple(body))), cautions))
     )

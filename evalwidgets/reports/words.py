@@ -83,7 +83,7 @@ def _ranking(model: Model) -> Note:
     if math.isnan(auc.value):
         return Note(auc.note, f"{model.name} cannot be judged on these rows.")
     headline = (
-        f"{model.name} ranks a “{positive}” row ahead of a “{negative}” one {format_percent(auc.value)} of the time."
+        f"{model.name} ranks “{positive}” rows ahead of “{negative}” ones {format_percent(auc.value)} of the time."
     )
     luck = " That could be chance." if auc.low <= 0.5 <= auc.high else ""
     return Note(f"That is its AUC: {_quoted(auc)}.{luck}", headline)
