@@ -1,5 +1,6 @@
 """What every widget has: a view of a shared state, a picture and text for saved notebooks, and a clean end."""
 
+import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, cast
@@ -185,7 +186,9 @@ class ViewWidget(anywidget.AnyWidget):
         query = Query(asked["name"], tuple(asked["models"]), tuple(asked["uses"]), tuple(asked["keys"]))
         stopped = Note("Python stopped before it had an answer.", tone="caution")
         block: Block = stopped
-        watching = WATCHER.set(lambda words: self.send({"id": question["id"], "progress": words}))
+        # A host may send widgets' messages to a subshell, whose thread no interrupt reaches.
+        how_to_stop = " Interrupt the kernel to stop it." * (threading.current_thread() is threading.main_thread())
+        watching = WATCHER.set(lambda words: self.send({"id": question["id"], "progress": words + how_to_stop}))
         try:
             block = self._answer(query, scene)
         finally:  # After an interrupt too, the page must not wait for ever.

@@ -23,6 +23,8 @@ WAIT_SECONDS = 20
 _NOTEBOOK = "Notebook.ipynb"
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    # The default from JupyterLab 4.7 on. An interrupt cannot reach a subshell.
+    "apputils-extension/kernels-settings": {"commsOverSubshells": "disabled"},
     "docmanager-extension/plugin": {"autosave": False},
     # Cells out of sight stay in the page.
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -169,7 +171,7 @@ def _serve(home):
     """Run JupyterLab on loopback with all its files under `home`, and yield the address of an empty notebook."""
     for plugin, values in _SETTINGS.items():
         path = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     kernelspec = {"name": "python3", "display_name": "Python 3"}
     cells = [nbformat.v4.new_code_cell()]

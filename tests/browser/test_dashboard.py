@@ -304,11 +304,12 @@ def test_resampling_groups_waits_for_its_tab_and_can_be_interrupted(lab):
     board = fraud(lab, 100_000, "A", "groups=np.arange(n) // 5")
     board.get_by_role("tab", name="Uncertainty").click()
     kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-    expect(board).to_contain_text(re.compile(r"Python is working.*Resample [\d,]+ of 2,000"))
+    expect(board).to_contain_text(re.compile(r"Python is working.*Resample [\d,]+ of 2,000. Interrupt the kernel"))
     lab.page.evaluate(f"{kernel}.interrupt()")
     expect(board).to_contain_text(re.compile("Python stopped.*At the threshold.*NPV: bootstrap of whole groups"))
     button(board, "Try again").click()
     expect(board.locator(".ew-working")).to_have_css("opacity", "1")
+    expect(board.locator(".ew-working")).to_have_attribute("data-text", re.compile("Resample"))
     lab.page.evaluate(f"{kernel}.interrupt()")
     expect(button(board, "Try again")).to_be_visible()
 

@@ -78,12 +78,10 @@ export function needsRows({ models, child }: Block<"NeedsRows">, context: Contex
   );
 }
 
-const WORKING = "Python is working. Interrupt the kernel to stop it.";
-
 export function query(block: Block<"Query">, context: Context): Child {
   const { answer, stale } = context.answers.lookup(block);
   const live = context.scene.store.ask !== undefined;
-  const working = `${WORKING} ${context.answers.progress}`.trim();
+  const working = `Python is working. ${context.answers.progress}`.trim();
   if (!answer) {
     return h("div", { class: "ew-waiting" }, live ? working : "This needs the rows, which a report does not hold.");
   }
