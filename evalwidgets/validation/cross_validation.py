@@ -134,7 +134,7 @@ class CrossValidation(Validation):
 
         >>> import evalwidgets as ew
         >>> summary = ew.evaluate_folds([0, 1, 0, 1], [0.1, 0.3, 0.6, 0.7], folds=[1, 1, 2, 2]).summary()
-        >>> summary.loc["auc", ["fold_mean", "pooled"]].tolist()
+        >>> summary.loc["auc", ["fold_mean", "pooled"]].astype(float).tolist()
         [1.0, 0.75]
         """
         lines = {}
