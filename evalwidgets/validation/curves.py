@@ -131,8 +131,12 @@ class ValidationCurve(Traced):
     def _fit(self) -> Any:
         """Of the values that validate clearly worse than the best, those that train better over-fit."""
         worse, training = self._merit("validation") < self._limit - _TIE, self._merit("training")
-        lead = training - training[self._best]
-        return np.select([worse & (lead > _TIE), worse & (lead < -_TIE)], ["over-fits", "under-fits"], "")
+        # Against the simpler choice too, or a dip between it and the best would pass for under-fitting.
+        over, under = (
+            training > training[self._best] + _TIE,
+            training < training[[self._best, self._choice]].min() - _TIE,
+        )
+        return np.select([worse & over, worse & under], ["over-fits", "under-fits"], "")
 
     @property
     def findings(self) -> tuple[str, ...]:
@@ -166,7 +170,8 @@ class ValidationCurve(Traced):
         """A row for each `value`: `training` and `validation` with their `_sd`, `standard_error`, `folds` and `fit`.
 
         `fit` is "over-fits" or "under-fits" where validation is over one standard error worse than the best, and
-        training is better or worse. A single tree also has its `leaves` when trained on all rows.
+        training is better than the best's, or worse than both choices'. A single tree also has its `leaves` when
+        trained on all rows.
         """
         frame = super().scores.assign(fit=self._fit)
         return frame.assign(leaves=self._leaves) if self._leaves else frame

@@ -58,6 +58,16 @@ def test_validation_curve_agrees_with_scikit_learn(features, labels, metric, sco
     assert curve.matrix(None).counts.tolist() == expected.tolist()
 
 
+def test_a_dip_between_the_two_choices_is_not_underfitting():
+    features, labels = make_classification(120, 6, flip_y=0.3, random_state=27)
+    curve = ew.validation_curve(TREE, features, labels, param_name="max_depth", param_range=range(1, 9), cv=FOLDS)
+    scores = curve.scores.set_index("value")
+    best, dip = scores.loc[curve.best], scores.loc[2]
+    assert curve.one_standard_error < dip.name < curve.best
+    assert dip["validation"] < best["validation"] - best["standard_error"]
+    assert dip["fit"] == ""
+
+
 def test_overfitting_is_named_and_more_neighbours_are_simpler():
     model = make_pipeline(StandardScaler(), KNeighborsClassifier())
     curve = ew.validation_curve(model, X, y, param_name="n_neighbors", param_range=[1, 9, 15, 155], metric="auc", cv=5)
