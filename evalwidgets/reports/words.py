@@ -18,7 +18,6 @@ from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.subject import Model
 from evalwidgets.reports.decisions import Price, is_tuned, rule_of
 from evalwidgets.reports.methods import REFIT, validation_notes
-from evalwidgets.validation.curves import ValidationCurve
 from evalwidgets.validation.parameter_roc import ParameterROC
 from evalwidgets.validation.results import Holdout, Validation
 from evalwidgets.validation.rivals import ValidationComparison
@@ -173,26 +172,15 @@ def _main_figure(result: Validation) -> Note:
     return Note(f"That is its {kind} accuracy: {_quoted(estimate)}.", headline)
 
 
-def _choices(result: ValidationCurve) -> Note:
-    score = format_metric(result._means["validation"][result._best])
-    headline = f"The best {result._trace.measure.word} is at {result._setting(result._best)}."
-    text = f"Its mean over the validation folds is {score}."
-    if result._choice != result._best:
-        text += f" The simplest model within one standard error of it is at {result._describe(result._choice)}."
-    return Note(text, headline)
-
-
 def _of_validation(result: Any, verdicts: Sequence[Note]) -> list[Note]:
-    """The main figure or choice, the view's verdict where that adds to it, and what each model finds."""
+    """The main figure, or else the view's verdict, and what each model finds."""
     if isinstance(result, ParameterROC):
         matrix = result.matrix(result.best)
         found, flagged = (format_percent(matrix.metric(key)) for key in ("recall", "fpr"))
         text = f"It finds {found} of the positives and wrongly flags {flagged} of the negatives."
         return [Note(text, f"The best balance (Youden’s J) is at {result.param_name}={shown(result.best)}.")]
     opening = [*verdicts]
-    if isinstance(result, ValidationCurve):
-        opening.insert(0, _choices(result))
-    elif isinstance(result, Validation):
+    if isinstance(result, Validation):
         opening = [_main_figure(result), *map(Note, result._gap_lines)]
     matrices = held_out(result)
     lead = "On the validation rows"

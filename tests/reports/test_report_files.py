@@ -171,7 +171,7 @@ def test_decision_regions_go_in_without_the_rows_features(tmp_path):
     held = json.loads(payload(saved(curve, tmp_path / "r.html")))
     regions = held["view"]["root"]["children"][1]["children"][0]["chart"]
     assert curve.has_regions
-    assert {mark["type"] for mark in regions["marks"]} == {"Bars", "Text"}
+    assert {mark["type"] for mark in regions["marks"]} == {"Bars", "Line", "Text"}
 
 
 def test_a_widget_that_lists_rows_does_not_save_them(tmp_path):
