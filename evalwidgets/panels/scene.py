@@ -181,7 +181,7 @@ class Scene:
         sweep = self.subject.models[phrase.model].evaluation._sweep
         if phrase.name == "span":
             ends = sorted((thresholds[0], thresholds[-2]))  # Each point stands twice, first at its own threshold.
-            return " to ".join(dict.fromkeys(map(rough, ends)))
+            return " to ".join(dict.fromkeys(describe_threshold(end, sweep) for end in ends))
         return (describe_threshold if phrase.name == "threshold" else describe_rule)(thresholds[0], sweep)
 
     def holds(self, when: When) -> bool:

@@ -160,3 +160,17 @@ def test_a_doubtful_difference_says_why():
     note = board.result.difference("lr_positive").note
     assert note
     assert note in words(board)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_printed_ends_of_the_near_optimal_range_are_within_it(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.random(300) < 0.3
+    scores = 1 / (1 + np.exp(1.5 - 2 * y - rng.normal(size=300)))
+    text = repr(ew.CostWidget(ew.evaluate(y, scores), costs=ew.Costs(fp=1, fn=5)))
+
+    def cost(threshold):
+        return np.sum(~y & (scores >= threshold)) + 5 * np.sum(y & (scores < threshold))
+
+    ends = re.findall(r"[\d.]+", re.search(r"Within\s5%\sof\sit:\s([\d.\sto]+)", text)[1])
+    assert max(cost(float(end)) for end in ends) <= 1.05 * min(map(cost, scores))

@@ -7,7 +7,7 @@ import { compile, evaluate } from "./metrics/formula";
 import type { Metric } from "./metrics/matrix";
 import { Model, type Variables } from "./model";
 import type { Store, Subject } from "./store";
-import { type OperatingPoint, rough } from "./sweep";
+import type { OperatingPoint } from "./sweep";
 
 const FORMATS = { metric: formatMetric, signed: formatSigned, count: formatCount, percent: formatPercent };
 
@@ -61,7 +61,7 @@ export class Scene {
     if (name === "span") {
       // Each point stands twice, first at its own threshold.
       const ends = [first, points.at(-2) as OperatingPoint].sort((one, other) => one.threshold - other.threshold);
-      return [...new Set(ends.map((end) => rough(end.threshold)))].join(" to ");
+      return [...new Set(ends.map(text))].join(" to ");
     }
     return first.threshold === sweep.nobody.threshold ? "flag nobody" : `${sweep.sign > 0 ? "≥" : "≤"} ${text(first)}`;
   }

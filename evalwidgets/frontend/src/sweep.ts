@@ -41,9 +41,6 @@ function roundToHalf(value: number): number {
   return (nearest - steps === 0.5 && nearest % 2 ? nearest - 1 : nearest) * step;
 }
 
-/** An end of a range of thresholds, which is no rule and needs few digits. */
-export const rough = (threshold: number) => significant(threshold, 3).replace("inf", "∞");
-
 export class Sweep {
   readonly points: OperatingPoint[];
   readonly nobody: OperatingPoint;
@@ -85,7 +82,7 @@ export class Sweep {
 
   /** The threshold with as few digits as flag the same rows, so that a printed rule is the true one. */
   describe(threshold: number, point: OperatingPoint): string {
-    if (!Number.isFinite(threshold)) return rough(threshold);
+    if (!Number.isFinite(threshold)) return threshold > 0 ? "∞" : "-∞";
     const typed = significant(threshold, 6);
     if (Number(typed) === threshold) return typed;
     // Where rounding to the nearest would unflag a row, rounding towards the next score may not.
