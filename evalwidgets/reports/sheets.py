@@ -14,11 +14,12 @@ from evalwidgets.core.estimate import Estimate
 from evalwidgets.panels.scene import Scene
 from evalwidgets.panels.sections import USUAL_BY_GROUP, USUAL_CONTRASTS
 from evalwidgets.panels.stored import StoredSubject
+from evalwidgets.panels.stored.story import models_of
 from evalwidgets.panels.subject import Model
 from evalwidgets.reports.decisions import is_tuned, rule_of
 from evalwidgets.reports.report import Report
 from evalwidgets.reports.rewording import for_reader
-from evalwidgets.reports.words import held_out, validations
+from evalwidgets.reports.words import held_out
 from evalwidgets.validation.rivals import ValidationComparison
 
 _MOST_CLASSES_ACROSS = 30
@@ -196,7 +197,7 @@ def _of_validation(subject: StoredSubject) -> Iterator[Sheet]:
         if kind in story.parts:
             frame = story.parts[kind][1]
             if kind == "metrics" and isinstance(result, ValidationComparison):  # Its own summary has one interval.
-                frame = pd.concat({name: each.summary() for name, each in validations(result).items()}, names=["model"])
+                frame = pd.concat({each.name: each.summary() for each in models_of(result)}, names=["model"])
             frame = frame.reset_index(drop=not any(frame.index.names))
             if kind == "curve":
                 frame.insert(0, "metric", result.metric)

@@ -15,12 +15,13 @@ from evalwidgets.core.subgroups import SMALL
 from evalwidgets.core.wording import baseline_warning
 from evalwidgets.panels.blocks import Note
 from evalwidgets.panels.scene import Scene
+from evalwidgets.panels.stored.story import models_of
 from evalwidgets.panels.subject import Model
 from evalwidgets.reports.decisions import Price, is_tuned, rule_of
 from evalwidgets.reports.methods import REFIT, validation_notes
+from evalwidgets.validation.cross_validation import CrossValidation
 from evalwidgets.validation.parameter_roc import ParameterROC
 from evalwidgets.validation.results import Holdout, Validation
-from evalwidgets.validation.rivals import ValidationComparison
 from evalwidgets.validation.traces import shown
 
 MOST_NAMED = 8
@@ -151,21 +152,13 @@ def _cost(scene: Scene, model: Model, price: Price) -> Note:
     return Note(text, lead)
 
 
-def validations(result: Any) -> dict[str, Any]:
-    """Each model's holdout or cross-validation. A curve has none."""
-    if isinstance(result, ValidationComparison):
-        return {name: result[name] for name in result.names}
-    return {result.name: result} if isinstance(result, Validation) else {}
-
-
 def held_out(result: Any) -> dict[str, ConfusionMatrix]:
-    """Each model's matrix on rows that it was not trained on."""
-    return {name: each.matrix for name, each in validations(result).items()}
+    """Each model's matrix on rows that it was not trained on. A curve has none."""
+    return {each.name: each.matrix for each in models_of(result) if isinstance(each, Holdout | CrossValidation)}
 
 
 def _main_figure(result: Validation) -> Note:
-    measure, estimate = result._measure(None), result.interval()
-    kind = "validation" if isinstance(result, Holdout) else "pooled" if result._plan.leave_one_out else "fold-mean"
+    measure, estimate, kind = result._measure(None), result.interval(), result._figure_kind
     if measure.key != "accuracy" or math.isnan(estimate.value):
         return Note(f"{_quoted(estimate)}.", f"{kind.capitalize()} {measure.word}:")
     headline = f"{result.name} is right {format_percent(estimate.value)} of the time on rows it was not trained on."

@@ -15,7 +15,7 @@ from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.options import whole
 from evalwidgets.validation.ensembles import Grower, Growth, ensemble_and_single, is_bagged
 from evalwidgets.validation.fitting import Fit, check_estimator, derived_seed, last_step, model_name, run
-from evalwidgets.validation.measures import Measure, Name, find_measure
+from evalwidgets.validation.measures import TIE, Measure, Name, find_measure
 from evalwidgets.validation.regions import DecisionRegions, Plane, find_plane, painted_regions, stored_regions
 from evalwidgets.validation.splits import Plan
 from evalwidgets.validation.task import read_task
@@ -26,7 +26,6 @@ _NO_BAG = "There is no out-of-bag score: every member trains on every row. Set b
 _GROUPED = "Members draw rows and not groups, so the out-of-bag score is optimistic."
 _PREPARED = "The pipeline's earlier steps saw all training rows, so the out-of-bag score can be optimistic."
 _STEPS = 16
-_TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,14 +84,14 @@ class BaggingCurve:
         scores, findings = self.scores, []
         largest = scores["validation"].iloc[-1]
         if not math.isnan(gain := self._measure.sign * (largest - self.single)):
-            side = "better than" if gain > _TIE else "worse than" if gain < -_TIE else "the same as"
+            side = "better than" if gain > TIE else "worse than" if gain < -TIE else "the same as"
             held = len(self._plan.splits[0].test)
             findings.append(
                 f"An ensemble of {self.sizes[-1]:,} does {side} one model here. Its {self._measure.word} on the "
                 f"{held:,} validation rows averages {format_metric(largest)}, against {format_metric(self.single)}."
             )
         first, last = scores["validation_sd"].iloc[[0, -1]]
-        if abs(last - first) > _TIE:
+        if abs(last - first) > TIE:
             change = "shrinks" if last < first else "grows"
             findings.append(
                 f"The spread between ensembles {change} from {format_metric(first)} to {format_metric(last)}."

@@ -15,7 +15,7 @@ from evalwidgets.core.formatting import format_metric
 from evalwidgets.core.options import whole
 from evalwidgets.validation.complexity import simplest_first
 from evalwidgets.validation.fitting import Fit, check_estimator, find_parameter, last_step, model_name, prepared, run
-from evalwidgets.validation.measures import Measure, Name, find_measure
+from evalwidgets.validation.measures import TIE, Measure, Name, find_measure
 from evalwidgets.validation.regions import DecisionRegions, Plane, find_plane, painted_regions, stored_regions
 from evalwidgets.validation.task import Examples, Task, fit_all_rows, read_task
 from evalwidgets.validation.traces import (
@@ -31,7 +31,6 @@ from evalwidgets.validation.traces import (
     shown,
 )
 
-_TIE = 1e-12
 _CHOSEN = "The best value was chosen on these folds, so its score is optimistic. Judge the choice on new rows."
 _UNORDERED = "Which values give the simpler model is not known. Pass simpler= for the one-standard-error choice."
 
@@ -96,7 +95,7 @@ class ValidationCurve(Traced):
 
     def _first_reaching(self, least: float) -> int:
         merit = self._merit("validation")
-        return next(place for place in self._order or range(len(merit)) if merit[place] >= least - _TIE)
+        return next(place for place in self._order or range(len(merit)) if merit[place] >= least - TIE)
 
     @cached_property
     def _best(self) -> int:
@@ -130,12 +129,10 @@ class ValidationCurve(Traced):
     @property
     def _fit(self) -> Any:
         """Of the values that validate clearly worse than the best, those that train better over-fit."""
-        worse, training = self._merit("validation") < self._limit - _TIE, self._merit("training")
+        worse, training = self._merit("validation") < self._limit - TIE, self._merit("training")
+        over = training > training[self._best] + TIE
         # Against the simpler choice too, or a dip between it and the best would pass for under-fitting.
-        over, under = (
-            training > training[self._best] + _TIE,
-            training < training[[self._best, self._choice]].min() - _TIE,
-        )
+        under = training < training[[self._best, self._choice]].min() - TIE
         return np.select([worse & over, worse & under], ["over-fits", "under-fits"], "")
 
     @property
@@ -144,14 +141,14 @@ class ValidationCurve(Traced):
         findings = [f"Validation {self._trace.measure.word} is best at {self._describe(self._best)}."]
         if self._choice != self._best:
             findings.append(f"The simplest within one standard error is {self._describe(self._choice)}.")
-        merit, faults = self._merit("validation"), []
+        merit, fits, faults = self._merit("validation"), self._fit, []
         for fit in ("over-fits", "under-fits"):
-            if len(places := np.flatnonzero(self._fit == fit)):
+            if len(places := np.flatnonzero(fits == fit)):
                 worst = self._describe(places[merit[places].argmin()])
                 faults.append(f"{fit} {'most at' if len(places) > 1 else 'at'} {worst}")
         if faults:
             findings.append(f"The model {' and '.join(faults)}.")
-        if "over-fits" not in self._fit and not np.isnan(self._limit):
+        if "over-fits" not in fits and not np.isnan(self._limit):
             findings.append("No value that trains better validates worse by more than one standard error.")
         return tuple(findings)
 

@@ -21,6 +21,7 @@ Name = str | Metric
 _TWO_CLASSES = ("accuracy", "recall", "specificity", "precision", "f1", "mcc", "auc", "average_precision", "brier")
 _MANY_CLASSES = ("accuracy", "balanced_accuracy", "f1_macro", "kappa", "mcc", "auc")
 _OF_PROBABILITIES = ("brier", "log_loss")
+TIE = 1e-12  # Scores this close differ by rounding error alone.
 _OF_ANY_ROWS = ("accuracy", "error_rate", "prevalence", "predicted_positive_rate", *_OF_PROBABILITIES)
 
 

@@ -59,6 +59,11 @@ class Validation(OnRows, ABC):
         return (*self._row_notes, *self._plan.notes, *self._extra_notes, *procedure)
 
     @property
+    def _figure_kind(self) -> str:
+        """What a metric's main figure is called."""
+        return "validation" if isinstance(self, Holdout) else "pooled" if self._plan.leave_one_out else "fold-mean"
+
+    @property
     def _headline(self) -> list[Measure]:
         """The measures that are printed: a few of the usual ones, or all of a short list."""
         few = [measure for measure in self._measures if measure.key in _HEADLINE]

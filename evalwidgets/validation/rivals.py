@@ -46,13 +46,11 @@ class ValidationComparison:
 
     def __repr__(self) -> str:
         first, measure = self._models[0], self._measure(None)
-        is_holdout = not isinstance(first, CrossValidation)
-        kind = "validation" if is_holdout else "pooled" if first._plan.leave_one_out else "fold-mean"
         found = {model.name: model._interval(measure, 0.95) for model in self._models}
         lines = [f"{len(self)} model{'s' * (len(self) > 1)}: {first._plan.title}"]
         for name in self.summary().index:
             value = format_metric(found[name].value) if first._plan.leave_one_out else repr(found[name])
-            lines.append(" ".join([f"{name}: {kind} {measure.word} {value}.", *self[name]._gap_lines]))
+            lines.append(" ".join([f"{name}: {first._figure_kind} {measure.word} {value}.", *self[name]._gap_lines]))
         return "\n".join((*lines, *self._findings, *self.notes))
 
     @property
